@@ -9,6 +9,7 @@ import socket
 import sqlite3
 import subprocess
 import sys
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -61,6 +62,20 @@ def end(serve, how):
     return status
 
 
+def check_grading_gives_way(serve):
+    """The slot and its boxes are nicer than the rest, and within a session, where that counts."""
+
+    def nice_ones():
+        with suppress(psutil.NoSuchProcess, ProcessLookupError):
+            family = serve.family()
+            assert {os.getsid(process.pid) for process in family} == {serve.pid}
+            return [process for process in family if process.nice() > psutil.Process().nice()]
+        return []
+
+    nice = wait_until(lambda: len(found := nice_ones()) > 1 and found, "a box has started")
+    assert not set(nice) & set(psutil.Process(serve.pid).children())
+
+
 def test_the_first_start_gives_a_password_and_an_example_that_work(cluster):
     if not (shutil.which("curl") and private_redis_program()):
         pytest.skip("Install curl and redis-server.")
@@ -90,6 +105,7 @@ def test_the_first_start_gives_a_password_and_an_example_that_work(cluster):
 
     learner, children = cluster.user("ada"), psutil.Process(serve.pid).children()
     assert len(children) == 3
+    check_grading_gives_way(serve)
     for child in children:
         child.kill()
     wait_until(cluster.answers, "the web server is back")

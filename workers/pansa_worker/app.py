@@ -33,6 +33,9 @@ from pansa_service.stopping import on_stop_signal
 from pansa_worker.slot import Slot
 from pansa_worker.sweeper import Sweeper
 
+# So that on a shared machine, pages come before grading. Waiting for a core costs no verdict.
+SLOT_NICENESS = 10
+
 log = logging.getLogger(__name__)
 
 
@@ -127,6 +130,7 @@ class Worker:
         return bool(self._stop_flag[0])
 
     def _start_child(self, **_: Any) -> None:
+        os.nice(SLOT_NICENESS)
         self._sandbox = sandbox = open_sandbox(self._settings)
         name, slots = self._facts.name, self._facts.slots
         self._slot = Slot(Service(self._settings), sandbox, name, slots, self._is_stopping)

@@ -185,3 +185,20 @@ print(*filter(is_open, range(2000)))
     finally:
         for descriptor in crowd:
             os.close(descriptor)
+
+
+IN_A_TERMINAL = """
+import fcntl, os, sys, termios
+from pansa_grader.sandbox import Sandbox
+from tests.support.boxes import run
+fcntl.ioctl(os.openpty()[1], termios.TIOCSCTTY, 0)
+open("/dev/tty").close()
+with Sandbox(sys.argv[1]) as sandbox:
+    print(run(sandbox, "open('/dev/tty')").exception)
+"""
+
+
+def test_the_terminal_of_the_session_is_out_of_reach(one_layer):
+    command = [sys.executable, "-c", IN_A_TERMINAL, *one_layer.layers]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, start_new_session=True)
+    assert done.stdout.strip() in ("PermissionError", "FileNotFoundError"), done.stderr

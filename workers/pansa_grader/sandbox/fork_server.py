@@ -94,7 +94,8 @@ class ForkServer:
                 pass_fds=[fd for fd in (control, jobs, lifeline, ruleset, start) if fd is not None],
                 cwd=folders.scratch or folders.program,
                 env=_ENVIRONMENT,
-                start_new_session=True,
+                # Not a session: Linux may share the cores among those, whatever their niceness.
+                process_group=0,
             )
             _kill_group_on_hangup(lifeline, self._process.pid)
             self._resources = ours.pop_all()
