@@ -9,11 +9,17 @@ from pansa_service.storage.library import Library
 
 
 class Service:
-    def __init__(self, settings: Settings, *, announce: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        announce: Callable[[], None] = lambda: None,
+        kept_connections: int = 1,
+    ) -> None:
         """`announce` wakes a worker for a new job; without it, the job waits for the next sweep."""
         self.settings = settings
         self.announce = announce
-        self.database = Database(settings)
+        self.database = Database(settings, kept_connections)
         self.library = Library(self.database)
         self.wakeups = Wakeups(settings, self.database)
 

@@ -8,8 +8,10 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 import redis
 
@@ -65,6 +67,22 @@ class Server:
         if self.process and self.process.poll() is None:
             self.process.send_signal(how or self.stop_signal)
             self.process.wait()
+
+    @contextmanager
+    def frozen(self):
+        """Its connections stay open, and its kernel still takes new ones."""
+        parent = psutil.Process(self.process.pid)
+        parent.suspend()
+        family = [parent, *parent.children()]
+        try:
+            for child in family[1:]:
+                with suppress(psutil.NoSuchProcess):
+                    child.suspend()
+            yield
+        finally:
+            for process in family:
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
 
 
 class Redis(Server):

@@ -9,10 +9,14 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from sqlalchemy import update
+from sqlalchemy import text, update
 
+from pansa_service.backups.restoring import restore_backup
+from pansa_service.backups.saving import save_backup
+from pansa_service.errors import SetupError
 from pansa_service.queue.leases import MAX_CRASHES
 from pansa_service.storage.models import Job
+from tests.support.cluster import Cluster
 from tests.support.faults import (
     Installation,
     Sent,
@@ -132,16 +136,44 @@ def test_repeated_messages_double_nothing(pansa):
     go_on(job)
 
 
+def check_refusal(pansa, job):
+    go_on(job)
+    response = pansa.admin.post("/submissions", json={"problem": "tiny", "source": RIGHT})
+    assert (response.status_code, response.headers["Retry-After"]) == (503, "5")
+    assert (pansa.cluster.answers(), pansa.cluster.answers("/readyz")) == (True, False)
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGQUIT], ids=["shutdown", "crash"])
 def test_a_submission_gets_503_while_postgresql_is_down(pansa, how):
-    def submit():
-        go_on(job)
-        response = pansa.admin.post("/submissions", json={"problem": "tiny", "source": RIGHT})
-        assert (response.status_code, response.headers["Retry-After"]) == (503, "5")
-        assert (pansa.cluster.answers(), pansa.cluster.answers("/readyz")) == (True, False)
-
     job = pansa.catch()
-    pansa.restart_postgres(how, meanwhile=submit)
+    pansa.restart_postgres(how, meanwhile=lambda: check_refusal(pansa, job))
+
+
+def test_a_submission_gets_503_while_postgresql_is_frozen(pansa):
+    job = pansa.catch()
+    with pansa.postgres.frozen():
+        check_refusal(pansa, job)
+
+
+def test_a_restore_sees_a_web_server_that_is_idle_since_postgresql_restarted(
+    own_postgres, tiny_store, tmp_path
+):
+    with Cluster(tmp_path, tiny_store, database_url=own_postgres.new_database()) as cluster:
+        save_backup(cluster.settings, tmp_path / "copy")
+        cluster.start_web()
+        own_postgres.stop()
+        own_postgres.start()
+
+        def is_listening():
+            with cluster.service.database.glance() as session:
+                return session.scalar(
+                    text("SELECT 1 FROM pg_stat_activity WHERE query ~ '^LISTEN'")
+                )
+
+        wait_until(is_listening, "the web server is back")
+        cluster.service.database.close()
+        with pytest.raises(SetupError, match="in use"):
+            restore_backup(cluster.settings, tmp_path / "copy", overwrite=True)
 
 
 def test_a_killed_web_server_loses_nothing(pansa):

@@ -20,7 +20,8 @@ from pansa_service.backups.saving import put_in_place
 from pansa_service.errors import SetupError
 from pansa_service.settings import Settings
 from pansa_service.storage import schema
-from pansa_service.storage.database import APPLICATION_NAME, DATABASE_FILE, Database
+from pansa_service.storage.database import DATABASE_FILE, Database
+from pansa_service.storage.postgresql import APPLICATION_NAME
 
 _BATCH_ROWS = 1000
 _BATCH_BYTES = 8 * 1024 * 1024
@@ -50,7 +51,6 @@ def restore_backup(settings: Settings, path: Path, *, overwrite: bool = False) -
 @contextmanager
 def _emptied_postgresql(settings: Settings, overwrite: bool) -> Iterator[Connection]:
     with closing(Database(settings)) as database, schema.migrating(database) as connection:
-        tables.allow_slow_transaction(connection)
         _require_no_other_session(connection)
         if found := schema.stored_revision(connection):
             if not overwrite:

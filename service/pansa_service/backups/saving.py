@@ -17,7 +17,7 @@ from pansa_service.backups import archive, tables
 from pansa_service.errors import SetupError
 from pansa_service.settings import Settings
 from pansa_service.storage import schema
-from pansa_service.storage.database import DATABASE_FILE, Database
+from pansa_service.storage.database import DATABASE_FILE, Database, allow_slow_transaction
 
 _BATCH_ROWS = 200
 _BATCH_BYTES = 16 * 1024 * 1024
@@ -29,7 +29,7 @@ def save_backup(settings: Settings, path: Path) -> int:
     with closing(Database(settings)) as database, database.engine.connect() as connection:
         if not database.is_sqlite:
             connection.execution_options(isolation_level="REPEATABLE READ")
-        tables.allow_slow_transaction(connection)
+        allow_slow_transaction(connection)
         revision = schema.stored_revision(connection)
         if revision is None:
             place = f"in {settings.data_dir}" if database.is_sqlite else "at PANSA_DATABASE_URL"

@@ -24,12 +24,6 @@ def drop_own_tables(connection: Connection, revision: str) -> None:
         table.drop(connection)
 
 
-def allow_slow_transaction(connection: Connection) -> None:
-    """One large row may take longer to pack than a transaction is allowed to idle."""
-    if connection.dialect.name == "postgresql":
-        connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
-
-
 def last_id(connection: Connection, table: Table) -> int | None:
     if "id" not in table.c:
         return None

@@ -20,7 +20,7 @@ from pansa_service.queue.wakeups import MAX_WAITERS
 from pansa_service.service import Service
 from pansa_service.settings import Settings
 from pansa_service.stopping import on_stop_signal
-from pansa_service.storage import schema
+from pansa_service.storage import database, schema
 from pansa_service.storage.database import DATABASE_TROUBLE
 from pansa_service.web import identity
 
@@ -44,8 +44,11 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve_http(settings: Settings, listener: socket.socket) -> None:
     """Until SIGTERM or Ctrl-C; requests in hand are answered first."""
-    with closing(Service(settings, announce=Announcer(settings).announce)) as service:
+    # All are kept, or each request would pay for a new one just when the load is highest.
+    kept, announce = database.MAX_CONNECTIONS, Announcer(settings).announce
+    with closing(Service(settings, announce=announce, kept_connections=kept)) as service:
         schema.require_current(service.database)
+        service.wakeups.listen()  # its session also shows a restore that the database is in use
         app = create_app(service)
         server = BoundedServer(
             app,

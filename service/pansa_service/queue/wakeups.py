@@ -67,6 +67,13 @@ class Wakeups:
                 woken.wait(min(left_s, _REREAD_S))
                 woken.clear()
 
+    def listen(self) -> None:
+        """Start listening, if no waiter has yet."""
+        with self._lock:
+            if self._listener is None:
+                self._listener = threading.Thread(target=self._listen, name="wakeups", daemon=True)
+                self._listener.start()
+
     def close(self) -> None:
         """Let every waiter answer, and stop listening."""
         self._closed.set()
@@ -74,10 +81,8 @@ class Wakeups:
     @contextmanager
     def _subscription(self, topic: str) -> Iterator[threading.Event | None]:
         woken = threading.Event()
+        self.listen()
         with self._lock:
-            if self._listener is None:
-                self._listener = threading.Thread(target=self._listen, name="wakeups", daemon=True)
-                self._listener.start()
             admitted = sum(map(len, self._waiters.values())) < MAX_WAITERS
             if admitted:
                 self._waiters[topic].add(woken)

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 import pansa_migrations
 from pansa_service.errors import SetupError
-from pansa_service.storage.database import Database
+from pansa_service.storage.database import Database, allow_slow_transaction
 
 _MIGRATION_LOCK = 0x70616E7361  # any number that no other user of the database would pick
 _BROKEN_KEYS = "PRAGMA foreign_key_check"
@@ -29,11 +29,12 @@ def upgrade(database: Database) -> None:
 @contextmanager
 def migrating(database: Database) -> Iterator[Connection]:
     """One transaction, so that a failure leaves the database as it was."""
-    with database.engine.execution_options(writes=True).connect() as connection:
+    with database.writer.connect() as connection:
         if database.is_sqlite:
             # Alembic alters a table by copying it, and dropping the old one would cascade.
             connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
         else:
+            allow_slow_transaction(connection)
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
         try:
             yield connection
