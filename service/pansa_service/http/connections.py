@@ -9,7 +9,7 @@ import socket
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any
 
 from waitress.adjustments import Adjustments
@@ -23,50 +23,77 @@ MAX_BUFFERED_BYTES = 256 * 1024 * 1024  # for all clients together, administrato
 MAX_PIPELINED = 4
 _DRAIN_BYTES = 256 * 1024
 _SPARE_CONNECTIONS = 8  # waitress counts its own sockets, and stops accepting at its limit
+# Not data: it has waitress look again at a request, which it does only when something arrives.
+_NUDGE = b"nudge"
 
 MayUpload = Callable[[Mapping[str, str]], bool]  # by the request's headers
 
 
 class _Request(HTTPRequestParser):
-    headers: dict[str, str]
-    is_upload = False
-    is_cut_short = False
+    """One whose body is large is in doubt, and is read no further, until `settle`."""
 
-    def __init__(self, adj: Adjustments, may_upload: MayUpload) -> None:
-        super().__init__(adj)
-        self._may_upload = may_upload
+    headers: dict[str, str]
+    is_in_doubt = is_upload = is_cut_short = False
+    _wants_continue = False
 
     def received(self, data: bytes) -> int:
+        if data is _NUDGE:
+            return len(data)
         consumed = super().received(data)
-        size = max(self.content_length, self.body_bytes_received)
-        if size > MAX_BODY_BYTES and not self.is_upload:
-            self.is_upload = self._may_upload(self.headers)
-            if not self.is_upload or self.error:
-                self._cut_short(size)
+        if self._size > MAX_BODY_BYTES and not self.is_upload:
+            if self.error:
+                self._cut_short()
                 return len(data)
+            self.is_in_doubt = not self.completed
+            self._wants_continue |= self.expect_continue
+            self.expect_continue = False
         return consumed
 
-    def _cut_short(self, size: int) -> None:
+    def settle(self, *, is_allowed: bool) -> None:
+        self.is_in_doubt, self.is_upload = False, is_allowed
+        self.expect_continue = self._wants_continue
+        if not is_allowed:
+            self._cut_short()
+
+    @property
+    def _size(self) -> int:
+        return max(self.content_length, self.body_bytes_received)
+
+    def _cut_short(self) -> None:
         """The application refuses it by its length alone, in its own words."""
         self.close()
         self.body_rcv = self.error = None
         self.completed = self.is_cut_short = True
         self.expect_continue = False
-        self.headers.update(CONTENT_LENGTH=str(size), CONNECTION="close")
+        self.headers.update(CONTENT_LENGTH=str(self._size), CONNECTION="close")
+
+
+@dataclass(frozen=True)
+class _Inquiry:
+    """A task for one of waitress's threads, since the loop must never wait for the database."""
+
+    connection: "_Connection"
+    request: _Request
+
+    def service(self) -> None:
+        server, is_allowed = self.connection.server, False
+        try:
+            is_allowed = server.may_upload(self.request.headers)
+        finally:
+            server.trigger.pull_trigger(lambda: self.connection.settle(is_allowed=is_allowed))
+
+    def cancel(self) -> None:
+        """The server is stopping."""
 
 
 class _Connection(HTTPChannel):
+    parser_class = _Request
     server: "BoundedServer"
     request: _Request | None  # the one that is arriving
     requests: list[_Request]  # those that have arrived, and are being answered
     requests_lock: threading.Lock
     _has_unread_body = False
     _is_draining = False
-
-    @cached_property
-    def parser_class(self) -> Any:  # type: ignore[override]
-        may_upload = self.server.may_upload
-        return lambda adj: _Request(adj, may_upload)
 
     @property
     def is_uploading(self) -> bool:
@@ -83,7 +110,22 @@ class _Connection(HTTPChannel):
             if len(self.requests) > MAX_PIPELINED:  # each would leave a response to be kept
                 del self.requests[MAX_PIPELINED:]
                 self.requests[-1].headers["CONNECTION"] = "close"
+        if self.request and self.request.is_in_doubt:
+            self.server.task_dispatcher.add_task(_Inquiry(self, self.request))
         return was_taken
+
+    def settle(self, *, is_allowed: bool) -> None:
+        if self.request and self.connected:
+            self.request.settle(is_allowed=is_allowed)
+            self.received(_NUDGE)
+
+    def readable(self) -> bool:
+        return not (self.request and self.request.is_in_doubt) and super().readable()
+
+    def writable(self) -> bool:
+        """A thread sends its answer itself. Were the loop to try too, it would spin, and keep that
+        thread from running."""
+        return not self.requests and bool(super().writable())
 
     def service(self) -> None:
         self._has_unread_body = self.requests[0].is_cut_short
@@ -116,6 +158,8 @@ class _Connection(HTTPChannel):
 
 class BoundedServer(TcpWSGIServer):
     channel_class = _Connection
+    task_dispatcher: Any  # its stubs take too few kinds of task
+    trigger: Any  # and call this a number
     active_channels: dict[int, _Connection]  # type: ignore[assignment]
 
     def __init__(
