@@ -4,10 +4,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pansa_service.names import printable
+from pansa_service.paging import newest_first
 from pansa_service.service import Service
-from pansa_service.storage.columns import MAX_ID
 from pansa_service.storage.models import AuditEntry
-from pansa_service.views import PAGE_SIZE, Page, View, When, page_of
+from pansa_service.views import PAGE_SIZE, Page, View, When
 from pansa_service.visibility import Viewer, require_admin
 
 
@@ -28,7 +28,6 @@ def list_entries(
     service: Service, viewer: Viewer, *, cursor: int | None = None, limit: int = PAGE_SIZE
 ) -> Page[AuditView]:
     require_admin(viewer)
-    query = select(AuditEntry).where(AuditEntry.id < (cursor or MAX_ID))
+    query, view = select(AuditEntry), AuditView.model_validate
     with service.database.read() as session:
-        rows = session.scalars(query.order_by(AuditEntry.id.desc()).limit(limit + 1))
-        return page_of([AuditView.model_validate(row) for row in rows], limit, lambda e: e.id)
+        return newest_first(session, query, AuditEntry.id, view, cursor=cursor, limit=limit)

@@ -1,16 +1,18 @@
 """Grading finished submissions again: first as a preview, then applied at once or discarded."""
 
+from functools import partial
+
 from sqlalchemy import ColumnElement, Select, delete, func, insert, literal, select, true, update
 from sqlalchemy.orm import Session, aliased
 
 from pansa_problems.verdicts import Verdict
 from pansa_service import audit
 from pansa_service.errors import Conflict, Invalid, NotFound
+from pansa_service.paging import newest_first
 from pansa_service.problems.finding import find_problem
 from pansa_service.queue import workers
 from pansa_service.queue.jobs import Priority
 from pansa_service.service import Service
-from pansa_service.storage.columns import MAX_ID
 from pansa_service.storage.database import take_lock
 from pansa_service.storage.models import (
     COPIED_FROM_JUDGING,
@@ -28,7 +30,7 @@ from pansa_service.storage.states import (
     TestSetStatus,
 )
 from pansa_service.submissions.finding import find_submission
-from pansa_service.views import PAGE_SIZE, Page, Score, View, When, page_of
+from pansa_service.views import PAGE_SIZE, Page, Score, View, When
 from pansa_service.visibility import Viewer, require_admin
 
 MAX_CHANGES_LISTED = 1000
@@ -113,10 +115,9 @@ def list_rejudges(
     service: Service, viewer: Viewer, *, cursor: int | None = None, limit: int = PAGE_SIZE
 ) -> Page[RejudgeSummary]:
     require_admin(viewer)
-    query = select(Rejudge).where(Rejudge.id < (cursor or MAX_ID)).order_by(Rejudge.id.desc())
     with service.database.read() as session:
-        found = [_summary(session, row) for row in session.scalars(query.limit(limit + 1))]
-    return page_of(found, limit, lambda summary: summary.id)
+        view = partial(_summary, session)
+        return newest_first(session, select(Rejudge), Rejudge.id, view, cursor=cursor, limit=limit)
 
 
 def apply_rejudge(service: Service, viewer: Viewer, rejudge_id: int) -> RejudgeView:

@@ -11,10 +11,10 @@ from pansa_service import audit
 from pansa_service.accounts.passwords import hash_password, temporary_password
 from pansa_service.errors import Conflict, Invalid, NotFound
 from pansa_service.names import name_key, printable
+from pansa_service.paging import newest_first
 from pansa_service.service import Service
-from pansa_service.storage.columns import MAX_ID
 from pansa_service.storage.models import Token, User
-from pansa_service.views import PAGE_SIZE, Page, View, When, page_of
+from pansa_service.views import PAGE_SIZE, Page, View, When
 from pansa_service.visibility import Viewer, require_admin
 
 MAX_NAME_LENGTH = 40
@@ -93,12 +93,11 @@ def list_users(
     limit: int = PAGE_SIZE,
 ) -> Page[UserView]:
     require_admin(viewer)
-    query = select(User).where(
-        User.id < (cursor or MAX_ID), User.name_key.contains(name_key(search), autoescape=True)
-    )
+    query = select(User).where(User.name_key.contains(name_key(search), autoescape=True))
     with service.database.read() as session:
-        rows = session.scalars(query.order_by(User.id.desc()).limit(limit + 1))
-        return page_of([UserView.model_validate(row) for row in rows], limit, lambda u: u.id)
+        return newest_first(
+            session, query, User.id, UserView.model_validate, cursor=cursor, limit=limit
+        )
 
 
 def reset_password(service: Service, viewer: Viewer, name: str) -> str:

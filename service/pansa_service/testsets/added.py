@@ -1,19 +1,21 @@
 """Inputs that an administrator adds. Each joins every later version of the problem's tests."""
 
+from functools import partial
+
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.sources import decode_text
 from pansa_service import audit
 from pansa_service.errors import Conflict, NotFound, TooLarge
+from pansa_service.paging import newest_first
 from pansa_service.problems.finding import find_problem, require_active_set
 from pansa_service.problems.revisions import lock_problem
 from pansa_service.queue import jobs
 from pansa_service.service import Service
-from pansa_service.storage.columns import MAX_ID
 from pansa_service.storage.models import AddedTest, Problem
 from pansa_service.storage.states import AddedTestStatus, JobKind
-from pansa_service.views import Page, View, When, page_of
+from pansa_service.views import Page, View, When
 from pansa_service.visibility import Viewer, require_admin
 
 MAX_INPUT_BYTES = 4 * 1024 * 1024
@@ -84,11 +86,9 @@ def list_added_tests(
     require_admin(viewer)
     with service.database.read() as session:
         problem = find_problem(session, viewer, name)
-        query = select(AddedTest).where(
-            AddedTest.problem_id == problem.id, AddedTest.id < (cursor or MAX_ID)
-        )
-        rows = session.scalars(query.order_by(AddedTest.id.desc()).limit(limit + 1))
-        return page_of([_view(problem, row) for row in rows], limit, lambda test: test.id)
+        query = select(AddedTest).where(AddedTest.problem_id == problem.id)
+        view = partial(_view, problem)
+        return newest_first(session, query, AddedTest.id, view, cursor=cursor, limit=limit)
 
 
 def remove_added_test(service: Service, viewer: Viewer, name: str, test_id: int) -> None:

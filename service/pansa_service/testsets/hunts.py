@@ -1,6 +1,7 @@
 """Searching a problem's accepted submissions for inputs that the tests should have had."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -10,14 +11,14 @@ from pansa_problems.reports import Progress
 from pansa_problems.verdicts import Verdict
 from pansa_service import audit
 from pansa_service.errors import NotFound
+from pansa_service.paging import newest_first
 from pansa_service.problems.finding import find_problem, require_active_set
 from pansa_service.problems.revisions import lock_problem
 from pansa_service.queue import jobs
 from pansa_service.service import Service
-from pansa_service.storage.columns import MAX_ID
 from pansa_service.storage.models import Hunt, Problem, Submission
 from pansa_service.storage.states import JobKind, Status
-from pansa_service.views import PAGE_SIZE, Page, View, When, page_of
+from pansa_service.views import PAGE_SIZE, Page, View, When
 from pansa_service.visibility import Viewer, require_admin
 
 MAX_SEARCHED = 500  # the newest accepted submissions
@@ -89,9 +90,9 @@ def list_hunts(
     require_admin(viewer)
     with service.database.read() as session:
         problem = find_problem(session, viewer, name)
-        query = select(Hunt).where(Hunt.problem_id == problem.id, Hunt.id < (cursor or MAX_ID))
-        hunts = session.scalars(query.order_by(Hunt.id.desc()).limit(limit + 1))
-        return page_of([_view(session, problem, hunt) for hunt in hunts], limit, lambda h: h.id)
+        query = select(Hunt).where(Hunt.problem_id == problem.id)
+        view = partial(_view, session, problem)
+        return newest_first(session, query, Hunt.id, view, cursor=cursor, limit=limit)
 
 
 def hunt_order(session: Session, hunt_id: int) -> HuntOrder:

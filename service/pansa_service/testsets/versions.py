@@ -1,5 +1,7 @@
 """Reading, activating and pruning versions. A version's tests never change."""
 
+from functools import partial
+
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
@@ -9,16 +11,16 @@ from pansa_problems.reports import Checks, Progress, Report
 from pansa_service import audit
 from pansa_service.errors import Conflict, NotFound
 from pansa_service.names import name_key
+from pansa_service.paging import newest_first
 from pansa_service.problems.finding import active_set, find_problem
 from pansa_service.problems.revisions import lock_problem, source_revision
 from pansa_service.queue import jobs
 from pansa_service.service import Service
 from pansa_service.storage import blobs
-from pansa_service.storage.columns import MAX_ID
 from pansa_service.storage.database import upsert
 from pansa_service.storage.models import Alias, Problem, Revision, RevisionFile, TestRow, TestSetRow
 from pansa_service.storage.states import JobKind, TestSetStatus
-from pansa_service.views import PAGE_SIZE, Page, View, When, page_of
+from pansa_service.views import PAGE_SIZE, Page, View, When
 from pansa_service.visibility import Viewer, require_admin
 
 _USABLE = (TestSetStatus.READY, TestSetStatus.ACTIVE)
@@ -70,11 +72,9 @@ def list_test_sets(
     require_admin(viewer)
     with service.database.read() as session:
         problem = find_problem(session, viewer, name)
-        query = select(TestSetRow).where(
-            TestSetRow.problem_id == problem.id, TestSetRow.version < (cursor or MAX_ID)
-        )
-        rows = session.scalars(query.order_by(TestSetRow.version.desc()).limit(limit + 1))
-        return page_of([_view(session, row) for row in rows], limit, lambda view: view.version)
+        query = select(TestSetRow).where(TestSetRow.problem_id == problem.id)
+        view = partial(_view, session)
+        return newest_first(session, query, TestSetRow.version, view, cursor=cursor, limit=limit)
 
 
 def activate(service: Service, viewer: Viewer, name: str, version: int) -> TestSetView:
