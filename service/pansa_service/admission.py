@@ -1,8 +1,9 @@
 """Whether a learner's source may join the queue, as a submission or as a run."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import cache
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.languages import DEFAULT_LANGUAGE
@@ -12,12 +13,14 @@ from pansa_service.names import printable
 from pansa_service.problems.finding import find_problem, require_active_set
 from pansa_service.queue import workers
 from pansa_service.queue.jobs import Priority
-from pansa_service.quotas import seconds_until_free
+from pansa_service.quotas import seconds_until_out
 from pansa_service.settings import Settings
+from pansa_service.storage.columns import Id
 from pansa_service.storage.models import Job, Problem, Run, Submission, User
 from pansa_service.visibility import Viewer, require_user
 
 MAX_WAITING_FOR_USER = 100
+_LOCKED_USER = select(User).where(User.id == bindparam("id")).with_for_update(key_share=True)
 
 
 def check_source(source: bytes) -> None:
@@ -29,8 +32,7 @@ def check_source(source: bytes) -> None:
 
 def lock_user(session: Session, viewer: Viewer) -> User:
     """One request of a user at a time, so that their limits and turns are counted exactly."""
-    query = select(User).where(User.id == require_user(viewer)).with_for_update(key_share=True)
-    return session.scalars(query).one()
+    return session.scalars(_LOCKED_USER, {"id": require_user(viewer)}).one()
 
 
 def open_problem(session: Session, viewer: Viewer, name: str, language: str) -> Problem:
@@ -54,23 +56,38 @@ def check_room(
     session: Session, settings: Settings, user: User, model: type[Submission] | type[Run]
 ) -> None:
     """Refuse what is over the user's rate, their share of the queue, or the queue's bound."""
+    most = settings.runs_per_minute if model is Run else settings.submissions_per_minute
+    query = _room(model, most, settings.queue_limit)
+    oldest_counted, waiting, is_full = session.connection().execute(query, {"id": user.id}).one()
     if not user.is_admin:
-        most = settings.runs_per_minute if model is Run else settings.submissions_per_minute
-        sent = select(model.created_at).where(model.user_id == user.id).order_by(model.id.desc())
-        if wait_s := seconds_until_free(session, sent, most, timedelta(minutes=1)):
+        if wait_s := seconds_until_out(oldest_counted, timedelta(minutes=1)):
             raise TooMany(
                 "You may send %(most)s of these a minute. Try again in %(seconds)s seconds.",
                 most=most,
                 seconds=wait_s,
                 retry_after_s=wait_s,
             )
-        own = select(func.count().filter(Job.priority == Priority.LEARNER))
-        if session.execute(own.where(Job.user_id == user.id)).scalar_one() >= MAX_WAITING_FOR_USER:
+        if waiting >= MAX_WAITING_FOR_USER:
             raise TooMany(
                 "%(most)s of your programs are waiting already.",
                 most=MAX_WAITING_FOR_USER,
                 retry_after_s=30,
             )
-    last_place = select(Job.id).where(Job.priority == Priority.LEARNER)
-    if session.scalar(last_place.offset(settings.queue_limit - 1).limit(1)) is not None:
+    if is_full:
         raise Unavailable("The queue is full. Try again in a minute.", retry_after_s=60)
+
+
+@cache
+def _room(
+    model: type[Submission] | type[Run], rate: int, queue_limit: int
+) -> Select[datetime, int, bool]:
+    """One statement, built once: at a deadline, hundreds submit within seconds."""
+    user_id, is_learners = bindparam("id", type_=Id), Job.priority == Priority.LEARNER
+    sent = select(model.created_at).where(model.user_id == user_id).order_by(model.id.desc())
+    waiting = select(func.count().filter(is_learners)).where(Job.user_id == user_id)
+    last_place = select(Job.id).where(is_learners).offset(queue_limit - 1).limit(1)
+    return select(
+        sent.offset(rate - 1).limit(1).scalar_subquery(),
+        waiting.scalar_subquery(),
+        last_place.scalar_subquery().is_not(None),
+    )

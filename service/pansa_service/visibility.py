@@ -13,6 +13,7 @@ from pansa_service.storage.models import Problem, Submission, User
 
 TIME_STEP_MS = 10
 MEMORY_STEP_KIB = 1024
+_OF_SHOWN_PROBLEM = Submission.problem_id.not_in(select(Problem.id).where(Problem.hidden))
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def visible_submissions(settings: Settings, viewer: Viewer) -> ColumnElement[boo
     own = Submission.user_id == viewer.id if viewer.id else false()
     if settings.results == "owner":
         return own
-    return Submission.problem_id.not_in(select(Problem.id).where(Problem.hidden)) | own
+    return _OF_SHOWN_PROBLEM | own
 
 
 def sees_submission(settings: Settings, viewer: Viewer, submission: Submission) -> bool:

@@ -4,9 +4,12 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 from markupsafe import escape
+from pygments.lexers.python import PythonLexer
 
+from pansa_problems.bundled import bundled_folders
 from pansa_problems.diagnoses import Difference
 from pansa_problems.sources import MAX_SOURCE_BYTES
+from pansa_service.web import highlighting
 from pansa_service.web.differences import marked_outputs
 from pansa_service.web.highlighting import MAX_NUMBERED_LINES, highlighted
 
@@ -21,6 +24,24 @@ def test_lines_are_counted_as_python_counts_them():
     assert page.text == source
     assert page.select_one("#L3 .string")
     assert page.select_one("#L4 .keyword").text == "if"
+
+
+TRICKY = """\
+match x:
+    case _ if not_ or é1or: pass
+def __f__(a=rb'x', b=f"{c!r:>{d}} if", e=.5, f=x.y1-2e3j) -> int:  # is
+    yield from (i for i in __name__ if i is not None)
+class  Kind(type): 합if = a1 @ b != 0x1f
+"""
+
+
+def test_the_shortcut_colours_as_pygments_does(monkeypatch):
+    programs = [path for folder in bundled_folders().values() for path in folder.rglob("*.py")]
+    sources = [TRICKY, *(path.read_text() for path in programs)]
+    monkeypatch.setattr(highlighting, "_BUDGET_S", 60)
+    quick = [highlighted(source, {}) for source in sources]
+    monkeypatch.setattr(highlighting, "_LEXER", PythonLexer())
+    assert quick == [highlighted(source, {}) for source in sources]
 
 
 @pytest.mark.parametrize(

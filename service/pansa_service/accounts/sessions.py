@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import ColumnElement, bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from pansa_service.accounts import passwords
@@ -25,6 +25,9 @@ MAX_FAILURES_FOR_NAME_ANYWHERE = 100
 MAX_FAILURES_FOR_ADDRESS = 1000  # more than a class of 60 can make under the first limit
 MAX_SIGN_UPS_FOR_ADDRESS = 300  # wrong invitation codes included
 _SIGN_UP = "SIGN-UP"  # counted like a name; no name's key has capitals
+_HOLDER = select(User.id, User.name, User.is_admin, User.must_change_password).where(
+    User.id == bindparam("id"), User.session_key == bindparam("key"), ~User.disabled
+)
 
 
 @dataclass(frozen=True)
@@ -73,11 +76,14 @@ def sign_in(service: Service, name: str, password: str, *, address: str = "") ->
 
 
 def resume(service: Service, session_id: str) -> SignedIn | None:
-    user_id, _, _ = session_id.partition(":")
-    with service.database.read() as session:
-        user = session.get(User, int(user_id))
-    signed_in = SignedIn.of(user) if user and not user.disabled else None
-    return signed_in if signed_in and signed_in.session_id == session_id else None
+    user_id, _, key = session_id.partition(":")
+    with service.database.glance() as session:
+        user = session.connection().execute(_HOLDER, {"id": int(user_id), "key": key}).first()
+    if user is None:
+        return None
+    return SignedIn(
+        Viewer(user.id, user.name, user.is_admin), session_id, user.must_change_password
+    )
 
 
 def change_password(

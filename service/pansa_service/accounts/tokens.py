@@ -64,7 +64,7 @@ def revoke_token(service: Service, viewer: Viewer, token_id: int) -> None:
 
 
 def authenticate(service: Service, token: str) -> Viewer:
-    with service.database.read() as session:
+    with service.database.glance() as session:
         user = session.connection().execute(_HOLDER, {"digest": _digest(token)}).first()
     if user is None:
         raise Unauthenticated("That token is unknown or was revoked.")

@@ -1,10 +1,9 @@
 """Putting work in the queue. Its order, `(priority, turn, id)`, is fixed at that moment."""
 
-from collections.abc import Iterable
 from enum import IntEnum
 
 from sqlalchemy import bindparam, delete, func, select, tuple_
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.reports import Progress
@@ -12,11 +11,6 @@ from pansa_service.storage.models import Job, Run, Submission, User
 from pansa_service.storage.states import JobKind, Status
 
 _BY_SUBJECT = select(Job).where(Job.kind == bindparam("kind"), Job.subject_id == bindparam("id"))
-_AHEAD = select(func.count()).where(
-    Job.priority == bindparam("priority"),
-    tuple_(Job.turn, Job.id) < tuple_(bindparam("turn"), bindparam("id")),
-    Job.lease_ends_ms.is_(None),
-)
 
 
 class Priority(IntEnum):
@@ -24,6 +18,25 @@ class Priority(IntEnum):
     DIAGNOSIS = 1
     UPKEEP = 2  # rejudges and test building
     HUNT = 3  # may take most of an hour
+
+
+_Other = aliased(Job)
+# Of the `Job` in an outer query; 1 for the one that is next.
+PLACE_IN_QUEUE = (
+    select(func.count() + 1)
+    .where(
+        _Other.priority == Job.priority,
+        tuple_(_Other.turn, _Other.id) < tuple_(Job.turn, Job.id),
+        _Other.lease_ends_ms.is_(None),
+    )
+    .scalar_subquery()
+)
+_ROUND_NOW = select(
+    func.coalesce(
+        select(func.min(Job.turn)).where(Job.priority == Priority.LEARNER).scalar_subquery(),
+        select(func.max(User.turn) + 1).scalar_subquery(),  # after everyone
+    )
+)
 
 
 def enqueue(
@@ -54,10 +67,7 @@ def enqueue_in_turn(session: Session, kind: JobKind, sent: Submission | Run, use
     So a flood from one user fills later rounds, and everyone else goes before it.
     """
     session.flush()  # for the id of what was sent
-    serving = select(func.min(Job.turn)).where(Job.priority == Priority.LEARNER)
-    after_everyone = select(func.max(User.turn) + 1)
-    round_now = func.coalesce(serving.scalar_subquery(), after_everyone.scalar_subquery())
-    user.turn = max(session.execute(select(round_now)).scalar_one(), user.turn + 1)
+    user.turn = max(session.connection().execute(_ROUND_NOW).scalar_one(), user.turn + 1)
     enqueue(
         session,
         kind,
@@ -87,15 +97,3 @@ def withdraw(session: Session, kind: JobKind, subject_id: int) -> bool:
 def status_of(job: Job | None) -> Status:
     """The status of unfinished work."""
     return Status.RUNNING if job and job.lease_ends_ms is not None else Status.QUEUED
-
-
-def running(session: Session, kind: JobKind, subject_ids: Iterable[int]) -> set[int]:
-    held = select(Job.subject_id).where(Job.kind == kind, Job.lease_ends_ms.is_not(None))
-    wanted = set(subject_ids)
-    return wanted.intersection(session.scalars(held)) if wanted else wanted
-
-
-def place_in_queue(session: Session, job: Job) -> int:
-    """1 for the job that is next."""
-    place = {"priority": job.priority, "turn": job.turn, "id": job.id}
-    return session.connection().execute(_AHEAD, place).scalar_one() + 1

@@ -1,18 +1,15 @@
 """Finding a submission and its current judging."""
 
 from sqlalchemy import bindparam, select
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm import Session
 
 from pansa_service.errors import NotFound
 from pansa_service.settings import Settings
-from pansa_service.storage.columns import MAX_ID
 from pansa_service.storage.models import Judging, Submission
 from pansa_service.storage.states import JudgingState
 from pansa_service.visibility import Viewer, require_reader, sees_submission
 
-_BY_ID = (
-    select(Submission).where(Submission.id == bindparam("id")).options(undefer(Submission.source))
-)
+_BY_ID = select(Submission).where(Submission.id == bindparam("id"))
 
 
 def topic(submission_id: int) -> str:
@@ -24,8 +21,14 @@ def find_submission(
     session: Session, settings: Settings, viewer: Viewer, submission_id: int
 ) -> Submission:
     require_reader(settings, viewer)
-    is_possible = 0 < submission_id <= MAX_ID
-    submission = session.scalar(_BY_ID, {"id": submission_id}) if is_possible else None
+    submission = session.scalar(_BY_ID, {"id": submission_id})
+    return require_visible(settings, viewer, submission_id, submission)
+
+
+def require_visible(
+    settings: Settings, viewer: Viewer, submission_id: int, submission: Submission | None
+) -> Submission:
+    """One that is hidden from the viewer is as absent as an unknown one."""
     if submission is None or not sees_submission(settings, viewer, submission):
         raise NotFound("There is no submission %(id)s for you to see.", id=submission_id)
     return submission

@@ -2,21 +2,26 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, false, func, select
-from sqlalchemy.orm import Session, selectinload, undefer
+from sqlalchemy import ColumnElement, case, exists, false, func, select
+from sqlalchemy.orm import Session, undefer
 
 from pansa_problems.verdicts import Verdict
 from pansa_service.errors import NotFound
 from pansa_service.names import name_key
 from pansa_service.problems.finding import find_problem
-from pansa_service.queue import jobs
 from pansa_service.service import Service
-from pansa_service.storage.models import Judging, Submission, User
+from pansa_service.storage.models import (
+    COPIED_FROM_JUDGING,
+    Job,
+    Judging,
+    Problem,
+    Submission,
+    User,
+)
 from pansa_service.storage.states import JobKind, JudgingState, Status
 from pansa_service.submissions.views import (
     SubmissionResult,
     SubmissionSummary,
-    summary_of,
     test_views,
 )
 from pansa_service.views import PAGE_SIZE, Page, View, page_of
@@ -24,6 +29,23 @@ from pansa_service.visibility import Viewer, require_reader, visible_submissions
 
 QUICKEST = 10
 _QUICKEST_CONSIDERED = 200
+
+_IS_RUNNING = (Submission.status == Status.QUEUED) & exists().where(
+    Job.kind == JobKind.GRADE, Job.subject_id == Submission.id, Job.lease_ends_ms.is_not(None)
+)
+_OF_PROBLEM = Problem.id == Submission.problem_id
+# Without joins the planner has nothing to choose but the index that the filters name.
+_SUMMARIES = select(
+    Submission.id,
+    select(Problem.slug).where(_OF_PROBLEM).label("problem"),
+    select(Problem.titles).where(_OF_PROBLEM).label("problem_titles"),
+    select(User.name).where(User.id == Submission.user_id).label("user"),
+    Submission.language,
+    case((_IS_RUNNING, Status.RUNNING.value), else_=Submission.status).label("status"),
+    *(getattr(Submission, name) for name in COPIED_FROM_JUDGING),
+    Submission.test_set_version.label("test_set"),
+    Submission.created_at,
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +70,7 @@ def list_submissions(
     limit: int = PAGE_SIZE,
 ) -> Page[SubmissionSummary]:
     """Newest first. A filter that names no one, or no problem, finds nothing."""
-    with service.database.read() as session:
+    with service.database.glance() as session:
         conditions = [visible_submissions(service.settings, viewer)]
         conditions += _conditions(session, viewer, filters)
         if cursor:
@@ -125,11 +147,6 @@ def _summaries(
     order: tuple[ColumnElement[int] | ColumnElement[int | None], ...],
     limit: int,
 ) -> list[SubmissionSummary]:
-    # Without joins the planner has nothing to choose but the index that the filters name.
-    query = select(Submission).options(
-        selectinload(Submission.user), selectinload(Submission.problem)
-    )
-    rows = list(session.scalars(query.where(*conditions).order_by(*order).limit(limit)))
-    unfinished = (row.id for row in rows if row.status == Status.QUEUED)
-    running = jobs.running(session, JobKind.GRADE, unfinished)
-    return [summary_of(row, running=row.id in running) for row in rows]
+    query = _SUMMARIES.where(*conditions).order_by(*order).limit(limit)
+    rows = session.connection().execute(query).mappings()
+    return [SubmissionSummary.model_validate(dict(row)) for row in rows]

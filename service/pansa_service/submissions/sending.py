@@ -5,8 +5,8 @@ A submission and its job are written in one transaction, so one that was acknowl
 
 import logging
 
-from sqlalchemy import select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, select, update
+from sqlalchemy.orm import Session, lazyload
 
 from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.verdicts import Verdict
@@ -21,6 +21,12 @@ from pansa_service.submissions.finding import find_submission, topic
 from pansa_service.visibility import Viewer, require_admin, require_owner, require_user
 
 MAX_KEY_LENGTH = 200
+_BY_KEY = (
+    select(Submission)
+    .where(Submission.user_id == bindparam("user_id"))
+    .where(Submission.idempotency_key == bindparam("key"))
+    .options(lazyload("*"))
+)
 
 log = logging.getLogger(__name__)
 
@@ -101,11 +107,7 @@ def _check_key(key: str | None) -> None:
 def _sent_before(session: Session, new: Submission) -> Submission | None:
     if new.idempotency_key is None:
         return None
-    earlier = session.scalar(
-        select(Submission).where(
-            Submission.user_id == new.user_id, Submission.idempotency_key == new.idempotency_key
-        )
-    )
+    earlier = session.scalar(_BY_KEY, {"user_id": new.user_id, "key": new.idempotency_key})
     request = (new.problem_id, new.language, new.source)
     if earlier and (earlier.problem_id, earlier.language, earlier.source) != request:
         raise Invalid(

@@ -4,14 +4,17 @@ Some of Pygments' patterns take quadratic time, and one match cannot be interrup
 sees a long line, it is stopped when its time is up, and what it has not coloured stays plain.
 """
 
+import keyword
 import time
 from collections.abc import Iterator, Mapping
 from functools import cache
 from html import escape
+from typing import ClassVar
 
 from markupsafe import Markup
+from pygments.lexer import inherit
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, Text, _TokenType
 
 MAX_NUMBERED_LINES = 5000
 _MAX_COLOURED_WIDTH = 300
@@ -27,7 +30,19 @@ _CLASSES = (
     (Name.Function, "definition"),
     (Name.Class, "definition"),
 )
-_LEXER = PythonLexer()
+_NOTABLE = "|".join([*keyword.kwlist, *keyword.softkwlist, r"__\w+"])
+_PLAIN_NAME = rf"""(?!(?:{_NOTABLE})\b)[A-Za-z_][A-Za-z0-9_]*+(?![^\0-\x7f]|["'])"""
+
+
+class _Lexer(PythonLexer):
+    """Takes a stretch that gets no colour in one step; Pygments tries some 40 patterns a token."""
+
+    tokens: ClassVar = {
+        "root": [(rf"(?:{_PLAIN_NAME}|[-+*/%&|^~<>=,:;()[\]{{}}]|(?<=\S) +)+", Text), inherit]
+    }
+
+
+_LEXER = _Lexer()
 
 
 def highlighted(source: str, notes: Mapping[int, str]) -> Markup:

@@ -8,6 +8,7 @@ from flask import flash, request
 
 from pansa_service.errors import Invalid, Refusal
 from pansa_service.names import printable
+from pansa_service.storage.columns import MAX_ID
 from pansa_service.web.errors import explain
 
 
@@ -26,6 +27,13 @@ def whole_number(name: str) -> int | None:
         return int(text) if text else None
     except ValueError:
         raise Invalid("%(text)s is not a whole number.", text=printable(text)) from None
+
+
+def row_id(name: str) -> int | None:
+    number = whole_number(name)
+    if number is not None and not 0 < number <= MAX_ID:
+        raise Invalid("No id is %(text)s.", text=printable(str(number)))
+    return number
 
 
 def milliseconds(name: str) -> int | None:

@@ -8,7 +8,7 @@ from pansa_service import rejudges
 from pansa_service.http.context import current_service
 from pansa_service.problems.states import list_states
 from pansa_service.web.addresses import query_id, see_other
-from pansa_service.web.admin.forms import refusal_flashed, whole_number
+from pansa_service.web.admin.forms import refusal_flashed, row_id
 from pansa_service.web.identity import viewer
 
 routes = Blueprint("rejudges", __name__, url_prefix="/rejudges")
@@ -32,7 +32,7 @@ def start() -> ResponseReturnValue:
             viewer(),
             problem=request.form.get("problem") or None,
             verdict=request.form.get("verdict", type=Verdict),
-            submission_id=whole_number("submission"),
+            submission_id=row_id("submission"),
         )
         return see_other(url_for(".show", rejudge_id=view.id))
     return see_other(url_for(".index"))
