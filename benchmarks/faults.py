@@ -6,7 +6,7 @@ acknowledged submission has exactly one result, the right one. For how soon work
 the longest time from a submission's first try, answered or not, to its verdict.
 
     python benchmarks/faults.py            # 5,000 submissions and 100 faults, in about 9 minutes
-    python benchmarks/faults.py --short    # 200 and 10
+    python benchmarks/faults.py --short    # 200 and 11
 """
 
 import argparse
@@ -38,6 +38,11 @@ def freeze_past_lease(pansa, job):
     threading.Timer(LEASE_MS / 1000 + 2, pansa.freeze_worker(job)).start()
 
 
+def freeze_postgres(pansa):
+    with pansa.postgres.frozen():
+        time.sleep(5)  # long enough for everyone to give up on it
+
+
 def beside(fault):
     """A fault that leaves the worker alone, which goes on with its job."""
 
@@ -57,6 +62,7 @@ FAULTS = {
     "flush Redis": beside(Installation.flush_redis),
     "activate other tests": beside(Installation.activate_other_tests),
     "crash PostgreSQL": beside(Installation.restart_postgres),
+    "freeze PostgreSQL": beside(freeze_postgres),
     "stop a worker with SIGTERM": Installation.stop_worker,
     "kill the web server": beside(Installation.kill_web),
 }
@@ -126,7 +132,7 @@ def report(pansa, caught):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--short", action="store_true")
-    submissions, faults = (200, 10) if parser.parse_args().short else (5000, 100)
+    submissions, faults = (200, len(FAULTS)) if parser.parse_args().short else (5000, 100)
     with tempfile.TemporaryDirectory() as name:
         with Sandbox() as sandbox:
             store = build_store(Path(name, "store"), sandbox, bundled=False)

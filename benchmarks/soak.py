@@ -1,10 +1,10 @@
 """Does anything grow that should not?
 
 Sends `pansa serve` right, wrong, crashing and uncompilable submissions of the `tiny` problem in
-turn, and at intervals reads the memory, descriptors and disk of all its processes. The first ten
-failures are diagnosed.
+turn, opens some of their pages, and at intervals reads the memory, descriptors and disk of all its
+processes, which include a private Redis. Ten failures an hour are diagnosed.
 
-    python benchmarks/soak.py [--submissions 20000]
+    python benchmarks/soak.py [--submissions 20000] [--postgres]
 """
 
 import argparse
@@ -13,6 +13,7 @@ from contextlib import suppress
 
 import psutil
 import stage
+from sqlalchemy import text
 
 from tests.support.faults import await_empty_queue
 
@@ -32,10 +33,14 @@ def reading(cluster, serve, scratch, done):
     files = [*cluster.settings.data_dir.rglob("*"), *scratch.rglob("*")]
     sizes = {path: path.lstat().st_size / 2**20 for path in files}
     database = sum(size for path, size in sizes.items() if path.name == "pansa.db")
+    others = sum(sizes.values()) - database
+    if cluster.postgres:
+        with cluster.service.database.glance() as session:
+            database = session.scalar(text("SELECT pg_database_size(current_database())")) / 2**20
     print(
         f"{done:6}: {len(family)} processes, {stage.summed_pss_mib(family):.0f} MiB PSS, "
         f"{descriptors} descriptors, database {database:.1f} MiB, "
-        f"{len(files) - 1} other files {sum(sizes.values()) - database:.1f} MiB",
+        f"{len(files)} files, {others:.1f} MiB beside it",
         flush=True,
     )
 
@@ -43,10 +48,12 @@ def reading(cluster, serve, scratch, done):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--submissions", type=int, default=20_000)
-    count = parser.parse_args().submissions
+    parser.add_argument("--postgres", action="store_true")
+    options = parser.parse_args()
+    count, kind = options.submissions, {"postgres": options.postgres, "redis": False}
     with (
         stage.built_store(bundled=True) as store,
-        stage.installation(store, redis=False, diagnoses_per_hour=10, **stage.UNLIMITED) as cluster,
+        stage.installation(store, **kind, diagnoses_per_hour=10, **stage.UNLIMITED) as cluster,
     ):
         scratch = cluster.folder / "tmp"
         scratch.mkdir()
@@ -56,9 +63,16 @@ def main():
             verdicts = list(SOURCES) * (BATCH // len(SOURCES))
             sent = [learner.submit(SOURCES[verdict]) for verdict in verdicts]
             assert [learner.result(i)["verdict"] for i in sent[-4:]] == verdicts[-4:]
+            for page in (
+                "/problems/tiny",
+                "/submissions",
+                *(f"/submissions/{i}" for i in sent[-4:]),
+            ):
+                learner.http.get(cluster.url + page, timeout=120).raise_for_status()
             if done % (count // READINGS) == 0:
                 reading(cluster, serve, scratch, done)
-        print(learner.get("/problems/tiny/statistics").json()["verdicts"])
+        totals = learner.get("/problems/tiny/statistics").json()["verdicts"]
+        assert totals == dict.fromkeys(SOURCES, count // len(SOURCES)), totals
         print(f"{count / (time.perf_counter() - began):.0f} submissions a second")
 
 

@@ -3,9 +3,10 @@
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from sqlalchemy import text
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -37,10 +38,14 @@ def installation(store, *, postgres=False, redis=True, **settings):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pansa-bench-")))
         if postgres:
-            settings["database_url"] = stack.enter_context(Postgres(durable=True)).new_database()
+            postgres = stack.enter_context(Postgres(durable=True))
+            settings["database_url"] = postgres.new_database()
         if redis:
-            settings["redis_url"] = stack.enter_context(Redis()).url
-        yield stack.enter_context(Cluster(folder, store, **settings))
+            redis = stack.enter_context(Redis())
+            settings["redis_url"] = redis.url
+        cluster = stack.enter_context(Cluster(folder, store, **settings))
+        cluster.postgres, cluster.redis = postgres, redis
+        yield cluster
 
 
 def timed_ms(action):
@@ -68,6 +73,15 @@ def spread(values_ms):
 
 def summed_pss_mib(processes):
     return sum(process.memory_full_info().pss for process in processes) / 2**20
+
+
+def cpu_s(pid):
+    """Of a process and its children, living or dead."""
+    parent, total = psutil.Process(pid), 0
+    for process in (parent, *parent.children()):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
 
 
 def repeat_rows(cluster, table, count, **columns):
