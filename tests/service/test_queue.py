@@ -123,6 +123,18 @@ def test_a_worker_that_lost_its_lease_records_nothing(site, learner, monkeypatch
         assert session.scalar(select(func.count(Judging.id))) == 1
 
 
+def test_the_list_and_the_submission_agree_on_what_runs_and_what_waits(site, learner):
+    learner.judged(RIGHT)
+    sent = [learner.submit(RIGHT) for _ in range(3)]
+    claim(site)
+
+    listed = learner.get("/submissions").json["items"]
+
+    assert [item["status"] for item in listed] == ["queued", "queued", "running", "finished"]
+    assert all(item.items() <= learner.read(item["id"]).items() for item in listed)
+    assert [learner.read(id_)["queue_position"] for id_ in sent] == [None, 1, 2]
+
+
 def test_restarts_use_up_no_attempts(site, learner):
     submission_id = learner.submit(RIGHT)
     for _ in range(2 * leases.MAX_CRASHES):

@@ -156,6 +156,12 @@ def test_workers_the_queue_and_a_retry_for_a_judge_error(site, learner, admin, m
     assert learner.read(submission_id)["verdict"] == "AC"
 
 
+def test_a_rejudge_of_an_impossible_id_is_refused_in_words(site, admin):
+    tab = Tab(site, admin)
+    tab.post("/admin/rejudges", {"submission": str(2**63)})
+    assert tab.text("/admin/rejudges", ".notice.bad") == f"No id is {2**63}."
+
+
 def test_users_are_added_reset_and_disabled_and_all_of_it_is_logged(site, learner, admin):
     tab = Tab(site, admin, "ko")
 
