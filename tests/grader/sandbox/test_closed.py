@@ -191,14 +191,25 @@ IN_A_TERMINAL = """
 import fcntl, os, sys, termios
 from pansa_grader.sandbox import Sandbox
 from tests.support.boxes import run
-fcntl.ioctl(os.openpty()[1], termios.TIOCSCTTY, 0)
-open("/dev/tty").close()
+_, terminal = os.openpty()
+fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
 with Sandbox(sys.argv[1]) as sandbox:
-    print(run(sandbox, "open('/dev/tty')").exception)
+    for path in ("/dev/tty", os.ttyname(terminal)):
+        for mode in (os.O_RDONLY, os.O_WRONLY, os.O_RDWR, os.O_ACCMODE):
+            os.close(os.open(path, mode))
+            print(run(sandbox, f"import os; os.open({path!r}, {mode})").exception)
 """
 
 
 def test_the_terminal_of_the_session_is_out_of_reach(one_layer):
     command = [sys.executable, "-c", IN_A_TERMINAL, *one_layer.layers]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, start_new_session=True)
-    assert done.stdout.strip() in ("PermissionError", "FileNotFoundError"), done.stderr
+    assert done.returncode == 0, done.stderr
+    assert len(done.stdout.split()) == 8
+    assert set(done.stdout.split()) <= {"PermissionError", "FileNotFoundError", "OSError"}
+
+
+def test_the_kernel_sends_no_signal_for_a_program(one_layer):
+    source = "import fcntl, os\nfcntl.fcntl(2, fcntl.F_SETFL, os.{})"
+    assert run(one_layer, source.format("O_NONBLOCK")).exception is None
+    assert run(one_layer, source.format("O_ASYNC")).exception == "PermissionError"

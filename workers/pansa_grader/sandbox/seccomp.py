@@ -91,12 +91,20 @@ def _allow_list() -> Iterator[_Rule]:
     yield _ALLOW, "clone", _Condition(0, _MASKED, _CLONE_NAMESPACES, 0)
     yield _UNKNOWN, "clone3"  # a filter cannot read its flags; the C library falls back on clone
     for name, flags in (("open", 1), ("openat", 2)):
-        # Early Landlock lets a file be truncated by opening it for reading.
-        yield _ALLOW, name, _Condition(flags, _MASKED, os.O_TRUNC, 0)
+        # Early Landlock lets a file be truncated by opening it for reading. And any Landlock lets
+        # anything be opened in the fourth mode, for neither reading nor writing.
+        yield _ALLOW, name, _Condition(flags, _MASKED, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY)
         for mode in (os.O_WRONLY, os.O_RDWR):
             yield _ALLOW, name, _Condition(flags, _MASKED, os.O_ACCMODE, mode)
-    for command in (*_FCNTL, fcntl.F_SETFL):
+    for command in _FCNTL:
         yield _ALLOW, "fcntl", _Condition(1, _EQUAL, command)
+    # With O_ASYNC, the kernel would send signals on the program's behalf.
+    yield (
+        _ALLOW,
+        "fcntl",
+        _Condition(1, _EQUAL, fcntl.F_SETFL),
+        _Condition(2, _MASKED, os.O_ASYNC, 0),
+    )
     for request in (*_IOCTL, termios.FIOCLEX, termios.FIONCLEX):
         yield _ALLOW, "ioctl", _Condition(1, _EQUAL, request)
     for advice in _ADVICE:
