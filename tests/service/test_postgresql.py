@@ -4,6 +4,7 @@ import signal
 from contextlib import closing
 
 import pytest
+from psycopg.errors import ConnectionTimeout
 from sqlalchemy import func, select
 
 from pansa_service.settings import Settings
@@ -42,6 +43,23 @@ def test_a_server_that_goes_on_is_used_again(connected, own_postgres):
     with own_postgres.frozen():
         assert not answers(connected)
     assert wait_until(lambda: answers(connected), "it is used again")
+
+
+def test_an_old_silence_fails_nobody(own_postgres, monkeypatch):
+    server, real = postgresql._Server(), postgresql._WatchedConnection.connect
+    address = own_postgres.url("postgres")
+    monkeypatch.setattr(postgresql, "_REST_S", 0)
+    with own_postgres.frozen(), pytest.raises(ConnectionTimeout):
+        server.connect(address, connect_timeout=2)
+
+    def with_another_meanwhile(address):
+        monkeypatch.setattr(postgresql._WatchedConnection, "connect", real)
+        server.connect(address).close()
+        return real(address)
+
+    monkeypatch.setattr(postgresql._WatchedConnection, "connect", with_another_meanwhile)
+    with server.connect(address) as connection:
+        assert connection.execute("SELECT 1").fetchone() == (1,)
 
 
 def test_a_slow_statement_is_waited_for(connected):

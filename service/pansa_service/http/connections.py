@@ -92,6 +92,7 @@ class _Connection(HTTPChannel):
     request: _Request | None  # the one that is arriving
     requests: list[_Request]  # those that have arrived, and are being answered
     requests_lock: threading.Lock
+    outbuf_lock: threading.Condition
     _has_unread_body = False
     _is_draining = False
 
@@ -123,9 +124,11 @@ class _Connection(HTTPChannel):
         return not (self.request and self.request.is_in_doubt) and super().readable()
 
     def writable(self) -> bool:
-        """A thread sends its answer itself. Were the loop to try too, it would spin, and keep that
-        thread from running."""
-        return not self.requests and bool(super().writable())
+        """Not while a thread is sending: the loop would spin, and keep that thread from running."""
+        if not (super().writable() and self.outbuf_lock.acquire(blocking=False)):
+            return False
+        self.outbuf_lock.release()
+        return True
 
     def service(self) -> None:
         self._has_unread_body = self.requests[0].is_cut_short

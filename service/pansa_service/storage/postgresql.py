@@ -78,10 +78,11 @@ class _Server:
         self._silent_until = 0.0
 
     def connect(self, *args: Any, **named: Any) -> _WatchedConnection:
-        if self._silent_until:
-            if time.monotonic() < self._silent_until:
-                raise ConnectionTimeout(_SILENT)
-            self._silent_until = time.monotonic() + _CONNECT_S
+        now = time.monotonic()
+        if now < self._silent_until:
+            raise ConnectionTimeout(_SILENT)
+        was_just_silent = now < self._silent_until + _REST_S
+        self._silent_until = now + _CONNECT_S if was_just_silent else 0
         try:
             connection = _WatchedConnection.connect(*args, **named)
         except psycopg.Error as error:
