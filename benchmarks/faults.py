@@ -3,7 +3,8 @@
 Streams submissions with known verdicts to PostgreSQL, Redis, a web server and three workers, and
 meanwhile inflicts each fault of tests/support/faults.py in turn. Then it checks that each
 acknowledged submission has exactly one result, the right one. For how soon work resumed, it gives
-the longest time from a submission's first try, answered or not, to its verdict.
+the longest time from a submission's first try, answered or not, to its verdict. Last, it kills the
+whole of a `pansa serve` on SQLite, and starts it again. It fails if any of this took over 30 s.
 
     python benchmarks/faults.py            # 5,000 submissions and 100 faults, in about 9 minutes
     python benchmarks/faults.py --short    # 200 and 11
@@ -20,18 +21,16 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import stage
 from sqlalchemy import func, select
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
-from pansa_grader.sandbox import Sandbox
 from pansa_service.queue.leases import LEASE_MS
 from pansa_service.storage.models import Job, Judging
-from tests.support.faults import Installation, Stream, await_empty_queue
-from tests.support.stores import build_store
+from tests.support.faults import Installation, Ledger, Stream, await_empty_queue, catch
 
 SUBMISSIONS_PER_S = 10  # about what two cores can grade between the faults
 USERS = 5
+RESUMED_WITHIN_S = 30
 
 
 def freeze_past_lease(pansa, job):
@@ -126,20 +125,37 @@ def report(pansa, caught):
     gaps = [later - earlier for earlier, later in itertools.pairwise(sorted(ended.values()))]
     print(f"Longest time to a verdict, of any submission: {max(waits.values()):.1f} s")
     print(f"Longest time with no verdict at all:          {max(gaps):.1f} s")
-    return not findings
+    held_up = [waits[id_] for _, id_ in caught if id_ in waits]
+    return not findings and max(*gaps, *held_up) <= RESUMED_WITHIN_S
+
+
+def kill_serve(store):
+    with stage.installation(store, redis=False) as cluster:
+        serve, ledger = cluster.start_serve(slots=2), Ledger()
+        teacher = cluster.user("teacher", admin=True)
+        with Stream(ledger, cluster.user("streamer", admin=True), pause_s=0.2):
+            job, began = catch(cluster.service, ledger, teacher), time.monotonic()
+            serve.kill()
+            cluster.start_serve(slots=2)
+            teacher.result(job.subject_id)
+            took_s = time.monotonic() - began
+        drain(cluster.service)
+        findings = ledger.audit(cluster.service)
+    print(f"From SIGKILL of pansa serve to the interrupted verdict: {took_s:.1f} s")
+    print(f"  {len(ledger.sent)} submissions acknowledged; lost, doubled or wrong: {findings}")
+    return not findings and took_s <= RESUMED_WITHIN_S
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--short", action="store_true")
     submissions, faults = (200, len(FAULTS)) if parser.parse_args().short else (5000, 100)
-    with tempfile.TemporaryDirectory() as name:
-        with Sandbox() as sandbox:
-            store = build_store(Path(name, "store"), sandbox, bundled=False)
-        with Installation(Path(name, "cluster"), store, workers=3) as pansa:
+    with stage.built_store(bundled=True) as store, tempfile.TemporaryDirectory() as name:
+        with Installation(Path(name), store, workers=3) as pansa:
             began = time.monotonic()
             is_sound = report(pansa, run(pansa, submissions, faults))
             print(f"It took {time.monotonic() - began:.0f} s.")
+        is_sound &= kill_serve(store)
     sys.exit(0 if is_sound else 1)
 
 

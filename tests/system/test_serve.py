@@ -29,7 +29,7 @@ from pansa_service.testsets.versions import get_test_set
 from pansa_service.visibility import HOST
 from pansa_worker import capacity
 from tests.support.cluster import Cluster
-from tests.support.faults import Ledger, await_empty_queue, catch
+from tests.support.faults import Ledger, Stream, await_empty_queue, catch
 from tests.support.servers import wait_until
 from tests.support.site import RIGHT, WRONG
 
@@ -113,25 +113,28 @@ def test_the_first_start_gives_a_password_and_an_example_that_work(cluster):
     assert end(serve, signal.SIGINT) == 0
 
 
-def test_without_redis_it_serves_and_resumes_after_sigkill(cluster, tmp_path):
+@pytest.mark.parametrize("has_redis", [True, False], ids=["private Redis", "no Redis"])
+def test_it_resumes_after_sigkill(cluster, tmp_path, has_redis):
+    if has_redis and not private_redis_program():
+        pytest.skip("Install redis-server.")
     (tmp_path / "bin").mkdir()
     if program := shutil.which("bwrap"):
         (tmp_path / "bin" / "bwrap").symlink_to(program)
-    no_redis = {"PATH": str(tmp_path / "bin")}
-    serve = cluster.start_serve(**no_redis)
+    path = {} if has_redis else {"PATH": str(tmp_path / "bin")}
+    serve = cluster.start_serve(**path)
     service, ledger, learner = cluster.service, Ledger(), cluster.user("ada")
-    assert (cluster.settings.data_dir / "broker.db").exists()
+    assert (cluster.settings.data_dir / "broker.db").exists() != has_redis
 
     job = catch(service, ledger, learner)
     os.kill(job.pid, signal.SIGCONT)
     learner.result(job.subject_id)
     os.kill(job.pid, signal.SIGKILL)  # an idle child, which must not take the pool with it
 
-    job = catch(service, ledger, learner)
-    ledger.send(learner, WRONG, "WA")
-    assert end(serve, signal.SIGKILL) == -signal.SIGKILL
-
-    again = cluster.start_serve(**no_redis)
+    with Stream(ledger, cluster.user("streamer", admin=True), pause_s=0.7):
+        job = catch(service, ledger, learner)
+        ledger.send(learner, WRONG, "WA")
+        assert end(serve, signal.SIGKILL) == -signal.SIGKILL
+        again = cluster.start_serve(**path)
     assert "One-time password" not in again.output
     assert "user reset-password admin" in again.output
     with service.database.write() as session:  # test_faults.py waits for a lease to end
