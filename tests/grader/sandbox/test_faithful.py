@@ -50,6 +50,7 @@ def test_paths_work_with_either_layer_alone(one_layer, idiom, tmp_path):
 
 def test_every_standard_module_that_imports_plainly_imports_in_a_box(one_layer, tmp_path):
     unwanted = {"antigravity", "this", "idlelib", "turtledemo", "__main__"}  # these act on import
+    unwanted.add("_ios_support")  # and this runs a compiler to find a library
     names = sorted(sys.stdlib_module_names - unwanted)
     source = f"""
 import warnings

@@ -1,6 +1,7 @@
 """A run's ending names its true cause, and the program has no say in its figures."""
 
 import signal
+import sys
 from dataclasses import replace
 
 import pytest
@@ -202,7 +203,11 @@ def test_nul_does_not_compile(sandbox_with):
     ids=["brackets", "signs", "sum", "calls", "surrogate"],
 )
 def test_a_source_that_overwhelms_the_compiler_does_not_compile(sandbox_with, source):
-    assert compile_error(sandbox_with(), source).message
+    if sys.version_info >= (3, 14) and source.startswith(("1+", "f(")):
+        # From this version on, only the stack bounds the compiler, and a box has plenty.
+        assert run(sandbox_with(), "f = lambda: f\n" + source).status == 0
+    else:
+        assert compile_error(sandbox_with(), source).message
 
 
 @pytest.mark.parametrize("limit", [{"time_ms": 20}, {"memory_kib": 20_000}], ids=str)

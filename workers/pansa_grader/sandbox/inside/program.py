@@ -61,6 +61,8 @@ def note_memory_errors_in_threads() -> None:
 
     if show:
         _thread._excepthook = excepthook
+        if threading := sys.modules.get("threading"):  # from 3.14 on, `ctypes` has imported it
+            vars(threading).update(excepthook=excepthook, __excepthook__=excepthook)
 
 
 def flush_when_asked() -> None:
