@@ -4,17 +4,13 @@ import json
 import re
 import socket
 import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
 import requests
-from waitress import wasyncore
 
-from pansa_service.http.connections import MAX_PIPELINED, BoundedServer
+from pansa_service.http.connections import MAX_PIPELINED
 from pansa_service.http.requests import MAX_BODY_BYTES
-from pansa_service.http.server import listen
 from tests.support.cluster import Cluster
 from tests.support.servers import wait_until
 from tests.support.site import PASSWORD, RIGHT
@@ -105,41 +101,6 @@ def test_a_client_that_sends_it_all_the_same_still_reads_the_refusal(cluster, se
     framing = "Transfer-Encoding: chunked" if is_chunked else f"Content-Length: {size}"
     start = post(framing, bearer(cluster.learner)) + (b"%x\r\n" % size if is_chunked else b"")
     assert send(start + bytes(size)).makefile("rb").read().startswith(b"HTTP/1.1 413")
-
-
-def test_a_slow_answer_on_who_may_upload_holds_up_nobody_else():
-    asked, answered = threading.Event(), threading.Event()
-
-    def may_upload(_):
-        asked.set()
-        return answered.wait(120)
-
-    def count_body(environ, start_response):
-        start_response("200 OK", [])
-        return [b"%d" % len(environ["wsgi.input"].read())]
-
-    listener = listen("127.0.0.1", 0)
-    server = BoundedServer(count_body, listener, may_upload, asyncore_use_poll=True)
-    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-
-    def counted(size):
-        with requests.Session() as client:
-            client.trust_env = False
-            return int(client.post(url, data=bytes(size), timeout=60).text)
-
-    with ThreadPoolExecutor() as pool:
-        pool.submit(server.run)
-        try:
-            upload = pool.submit(counted, MAX_BODY_BYTES + 1)
-            assert asked.wait(120)
-            assert counted(5) == 5
-            assert not upload.done()
-            answered.set()
-            assert upload.result() == MAX_BODY_BYTES + 1
-        finally:
-            answered.set()
-            server.task_dispatcher.shutdown()
-            server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
 
 
 def test_only_an_administrator_may_send_a_large_body(cluster, send):

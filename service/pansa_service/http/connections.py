@@ -1,8 +1,8 @@
-"""Bounds on what clients can make the web server hold: connections, disk and memory.
+"""Bounds on what clients can make the web server hold: connections, threads, disk and memory.
 
 Waitress takes a whole request before the application sees it, and a whole response before the
 client does. So no slow client holds a thread; here, the slowest and the largest also give way
-when connections or buffers run short, and only an administrator's body may be large.
+when connections or buffers run short.
 """
 
 import socket
@@ -14,58 +14,18 @@ from typing import Any
 
 from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
 from waitress.server import TcpWSGIServer
+from waitress.task import ThreadedTaskDispatcher
 
-from pansa_service.http.requests import MAX_BODY_BYTES
+from pansa_service.http.arriving import NUDGE, ArrivingRequest
 
 MAX_BUFFERED_BYTES = 256 * 1024 * 1024  # for all clients together, administrators' uploads aside
 MAX_PIPELINED = 4
+POSTING_THREADS = 4
 _DRAIN_BYTES = 256 * 1024
 _SPARE_CONNECTIONS = 8  # waitress counts its own sockets, and stops accepting at its limit
-# Not data: it has waitress look again at a request, which it does only when something arrives.
-_NUDGE = b"nudge"
 
 MayUpload = Callable[[Mapping[str, str]], bool]  # by the request's headers
-
-
-class _Request(HTTPRequestParser):
-    """One whose body is large is in doubt, and is read no further, until `settle`."""
-
-    headers: dict[str, str]
-    is_in_doubt = is_upload = is_cut_short = False
-    _wants_continue = False
-
-    def received(self, data: bytes) -> int:
-        if data is _NUDGE:
-            return len(data)
-        consumed = super().received(data)
-        if self._size > MAX_BODY_BYTES and not self.is_upload:
-            if self.error:
-                self._cut_short()
-                return len(data)
-            self.is_in_doubt = not self.completed
-            self._wants_continue |= self.expect_continue
-            self.expect_continue = False
-        return consumed
-
-    def settle(self, *, is_allowed: bool) -> None:
-        self.is_in_doubt, self.is_upload = False, is_allowed
-        self.expect_continue = self._wants_continue
-        if not is_allowed:
-            self._cut_short()
-
-    @property
-    def _size(self) -> int:
-        return max(self.content_length, self.body_bytes_received)
-
-    def _cut_short(self) -> None:
-        """The application refuses it by its length alone, in its own words."""
-        self.close()
-        self.body_rcv = self.error = None
-        self.completed = self.is_cut_short = True
-        self.expect_continue = False
-        self.headers.update(CONTENT_LENGTH=str(self._size), CONNECTION="close")
 
 
 @dataclass(frozen=True)
@@ -73,7 +33,7 @@ class _Inquiry:
     """A task for one of waitress's threads, since the loop must never wait for the database."""
 
     connection: "_Connection"
-    request: _Request
+    request: ArrivingRequest
 
     def service(self) -> None:
         server, is_allowed = self.connection.server, False
@@ -87,10 +47,10 @@ class _Inquiry:
 
 
 class _Connection(HTTPChannel):
-    parser_class = _Request
+    parser_class = ArrivingRequest
     server: "BoundedServer"
-    request: _Request | None  # the one that is arriving
-    requests: list[_Request]  # those that have arrived, and are being answered
+    request: ArrivingRequest | None  # the one that is arriving
+    requests: list[ArrivingRequest]  # those that have arrived, and are being answered
     requests_lock: threading.Lock
     outbuf_lock: threading.Condition
     _has_unread_body = False
@@ -118,7 +78,7 @@ class _Connection(HTTPChannel):
     def settle(self, *, is_allowed: bool) -> None:
         if self.request and self.connected:
             self.request.settle(is_allowed=is_allowed)
-            self.received(_NUDGE)
+            self.received(NUDGE)
 
     def readable(self) -> bool:
         return not (self.request and self.request.is_in_doubt) and super().readable()
@@ -169,6 +129,8 @@ class BoundedServer(TcpWSGIServer):
         self, application: Any, listener: socket.socket, may_upload: MayUpload, **options: Any
     ) -> None:
         self.may_upload = may_upload
+        self._posting = ThreadedTaskDispatcher()
+        self._posting.set_thread_count(POSTING_THREADS)
         address = (listener.family, listener.type, listener.proto, listener.getsockname())
         super().__init__(
             application,
@@ -177,6 +139,21 @@ class BoundedServer(TcpWSGIServer):
             sockinfo=address,
             bind_socket=False,
         )
+
+    def run(self) -> None:
+        try:
+            super().run()
+        finally:
+            self._posting.shutdown()
+
+    def add_task(self, task: Any) -> None:
+        """A crowd that submits or signs in at once takes turns, and leaves pages their threads.
+
+        An upload takes too long to be among them.
+        """
+        request = task.requests[0]
+        takes_turns = getattr(request, "command", None) == "POST" and not request.is_upload
+        (self._posting if takes_turns else self.task_dispatcher).add_task(task)
 
     def handle_accept(self) -> None:
         super().handle_accept()
