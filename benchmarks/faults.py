@@ -135,6 +135,7 @@ def kill_serve(store):
         teacher = cluster.user("teacher", admin=True)
         with Stream(ledger, cluster.user("streamer", admin=True), pause_s=0.2):
             job, began = catch(cluster.service, ledger, teacher), time.monotonic()
+            os.kill(job.pid, signal.SIGCONT)  # left stopped, it would be warned by a SIGHUP
             serve.kill()
             cluster.start_serve(slots=2)
             teacher.result(job.subject_id)
