@@ -6,7 +6,7 @@ from typing import TypeVar
 from sqlalchemy import Select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from pansa_service.views import Page
+from pansa_service.views import Page, page_of
 
 R = TypeVar("R")
 T = TypeVar("T")
@@ -25,5 +25,5 @@ def newest_first(
     if cursor:
         query = query.where(number < cursor)
     rows = session.scalars(query.order_by(number.desc()).limit(limit + 1)).all()
-    following = str(getattr(rows[limit - 1], number.key)) if len(rows) > limit else None
-    return Page(items=[view(row) for row in rows[:limit]], next=following)
+    page = page_of(rows, limit, lambda row: getattr(row, number.key))
+    return Page(items=[view(row) for row in page.items], next=page.next)

@@ -13,7 +13,6 @@ from pansa_service.backups import archive, restoring
 from pansa_service.backups.restoring import restore_backup
 from pansa_service.backups.saving import save_backup
 from pansa_service.errors import SetupError
-from pansa_service.settings import Settings
 from pansa_service.storage import schema
 from pansa_service.storage.database import DATABASE_FILE, Database
 from pansa_service.storage.models import Base, Job
@@ -44,15 +43,6 @@ def saved(site, learner, path):
     learner.submit(WRONG)
     site.service.database.close()
     return site.service.settings
-
-
-@pytest.fixture
-def make_empty(request, tmp_path_factory):
-    def make(kind):
-        url = request.getfixturevalue("postgres").new_database() if kind == "postgresql" else None
-        return Settings(data_dir=tmp_path_factory.mktemp("empty"), database_url=url)
-
-    return make
 
 
 def contents(settings):

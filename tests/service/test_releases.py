@@ -11,7 +11,6 @@ import pytest
 from pansa_service.accounts.sessions import sign_in
 from pansa_service.accounts.tokens import create_token
 from pansa_service.backups.restoring import restore_backup
-from pansa_service.settings import Settings
 from tests.support.site import PASSWORD, RIGHT, Caller, Site
 
 BACKUPS = sorted((Path(__file__).parents[1] / "fixtures" / "releases").glob("*.backup"))
@@ -23,9 +22,8 @@ def signed_in(site, name):
 
 
 @pytest.mark.parametrize("backup", BACKUPS, ids=lambda path: path.stem)
-def test_it_opens_whole_and_goes_on(request, backup, database, sandbox, tmp_path):
-    url = request.getfixturevalue("postgres").new_database() if database == "postgresql" else None
-    settings = Settings(data_dir=tmp_path, database_url=url)
+def test_it_opens_whole_and_goes_on(backup, database, make_empty, sandbox):
+    settings = make_empty(database)
     restore_backup(settings, backup)
 
     with closing(Site(settings, sandbox)) as site:
