@@ -4,7 +4,7 @@ Real workers of eight slots each, on PostgreSQL and Redis, grade a solution that
 of its ten tests. It takes next to no CPU, so two cores can hold dozens of slots. The queue is kept
 full. A slot is as well used as the time of a lone submission, over its own time for each.
 
-    python benchmarks/scaling.py [--slots 8 16 32]
+    python benchmarks/scaling.py [--slots 8 16 32 64]
 """
 
 import argparse
@@ -46,7 +46,7 @@ def measure(cluster, admin, slots, alone_s):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--slots", type=int, nargs="+", default=[8, 16, 32])
+    parser.add_argument("--slots", type=int, nargs="+", default=[8, 16, 32, 64])
     options = parser.parse_args()
     with (
         stage.built_store(bundled=False) as store,
