@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from pansa_problems.functions.portable.kinds import Function
 from pansa_problems.input_format import InputFormat
-from pansa_problems.languages import DEFAULT_LANGUAGE
+from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.limits import LanguageLimits, LimitOverride, Limits
 from pansa_problems.messages import Explained
 from pansa_problems.messages.documents import Sentence, Text
@@ -40,7 +40,8 @@ class Program:
     def from_source(
         cls, source: str, name: str = "main.py", language: str = DEFAULT_LANGUAGE
     ) -> "Program":
-        return cls(name=name, files={"main.py": source}, entry="main.py", language=language)
+        entry = LANGUAGES[language].file_name
+        return cls(name=name, files={entry: source}, entry=entry, language=language)
 
 
 @dataclass(frozen=True)

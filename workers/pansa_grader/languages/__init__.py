@@ -25,10 +25,10 @@ def find_runtimes(executables: Mapping[str, Command]) -> dict[str, Runtime]:
         raise SandboxError(f"{unknown[0]} is not a language; there are {', '.join(LANGUAGES)}.")
     named = {DEFAULT_LANGUAGE: sys.executable, **executables}
     found = {}
-    for name, language in LANGUAGES.items():
-        command = os.fspath(named.get(name, language.command))
+    for name, toolkit in TOOLKITS.items():
+        command = os.fspath(named.get(name, LANGUAGES[name].command))
         try:
-            found[name] = TOOLKITS[name].find_runtime(name, command)
+            found[name] = toolkit.find_runtime(name, command)
         except SandboxError:
             if name in named:
                 raise
