@@ -32,14 +32,20 @@ def command(installation: Installation, folders: BoxFolders, *, alone: bool) -> 
 
 def _interpreter(installation: Installation, alone: bool) -> Iterator[tuple[str, ...]]:
     files = installation.files if alone else _in_few_mounts(installation.files)
-    folders = (*installation.library_folders, *installation.data_folders)
-    for path in (*files, installation.command[0], *folders):
+    closed = [
+        path
+        for folder in installation.library_folders
+        for path in (os.path.join(folder, name) for name in installation.closed_names)
+        if os.path.isdir(path) and not os.path.islink(path)
+    ]
+    for path in (*files, installation.command[0], *installation.library_folders):
         yield "--ro-bind", path, path
-    for folder in installation.library_folders:
-        for name in installation.closed_names:
-            packages = os.path.join(folder, name)
-            if os.path.isdir(packages) and not os.path.islink(packages):
-                yield "--tmpfs", packages, "--remount-ro", packages
+    for path in closed:
+        yield "--tmpfs", path
+    for path in installation.data_folders:  # one may lie in a closed folder, as numpy may
+        yield "--ro-bind", path, path
+    for path in closed:
+        yield "--remount-ro", path
 
 
 def _in_few_mounts(files: tuple[str, ...]) -> tuple[str, ...]:

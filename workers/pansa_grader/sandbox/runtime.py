@@ -1,7 +1,7 @@
 """What the sandbox must be told about a language, since it knows none itself."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,3 +37,7 @@ class Runtime:
     survey: Callable[[Path], Installation]
     # Lays out and compiles a program in a server that is ready, or raises DoesNotCompile.
     load: Callable[["Server", Program, CompilerRun], None]
+    # The further toolchains that some programs need, such as numpy, each with its version.
+    extras: Mapping[str, str] = field(default_factory=dict)
+    # The installation with the files of this program's extras; the same one if it has none.
+    extend: Callable[[Installation, Program], Installation] = lambda usual, program: usual

@@ -35,6 +35,10 @@ class Sandbox:
         build_filters()
         self._runtimes = runtimes
         self.interpreters = {name: runtime.interpreter for name, runtime in runtimes.items()}
+        # What a worker announces: its languages and their extras, each with its version.
+        self.toolchains = {name: found.description for name, found in self.interpreters.items()}
+        for runtime in runtimes.values():
+            self.toolchains.update(runtime.extras)
         self._installations: dict[str, Installation] = {}
         self._warm: dict[str, Server] = {}
         self._servers: set[Server] = set()
@@ -72,17 +76,20 @@ class Sandbox:
         """Start the next box without waiting for it. If that fails, `open` will say why."""
         with self._lock, contextlib.suppress(SandboxError):
             if language not in self._warm:
-                self._warm[language] = self._start(language, scratch=False)
+                self._warm[language] = self._start(self._installation(language), scratch=False)
 
     def open(self, program: Program, *, scratch: bool = False) -> Box:
         """Compile a program in a box for its language. Raises DoesNotCompile."""
         language = program.language
         with self._lock:
-            server = None if scratch else self._warm.pop(language, None)
+            usual = self._installation(language)
+            installation = self._runtimes[language].extend(usual, program)
+            is_usual = installation is usual and not scratch
+            server = self._warm.pop(language, None) if is_usual else None
             if server and not server.is_alive():
                 self._retire(server)
                 server = None
-            chosen = server or self._start(language, scratch=scratch)
+            chosen = server or self._start(installation, scratch=scratch)
         return Box(chosen, self._runtimes[language], program, on_close=lambda: self._retire(chosen))
 
     def _settle_on(self, choices: list[tuple[str, ...]]) -> None:
@@ -98,7 +105,7 @@ class Sandbox:
         raise SandboxError("\n".join(failures))
 
     def _start_and_wait(self, language: str) -> Server:
-        server = self._start(language, scratch=False)
+        server = self._start(self._installation(language), scratch=False)
         try:
             server.await_ready()
         except SandboxError:
@@ -106,7 +113,7 @@ class Sandbox:
             raise
         return server
 
-    def _start(self, language: str, *, scratch: bool) -> Server:
+    def _installation(self, language: str) -> Installation:
         if self._closed:
             raise SandboxError("The sandbox is closed.")
         if language not in self.interpreters:
@@ -115,8 +122,14 @@ class Sandbox:
             if language not in self._installations:
                 spare_folder = self._workspace.path / language
                 self._installations[language] = self._runtimes[language].survey(spare_folder)
+        except OSError as error:
+            raise SandboxError(f"The host could not start a box: {error}") from error
+        return self._installations[language]
+
+    def _start(self, installation: Installation, *, scratch: bool) -> Server:
+        try:
             folders = self._workspace.make_folders(scratch=scratch)
-            server = Server(self._installations[language], self.layers, folders)
+            server = Server(installation, self.layers, folders)
         except OSError as error:
             raise SandboxError(f"The host could not start a box: {error}") from error
         self._servers.add(server)
