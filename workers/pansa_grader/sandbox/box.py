@@ -19,7 +19,7 @@ COMPILE_LIMITS = Limits(time_ms=10_000, memory_kib=512 * 1024, output_bytes=64 <
 
 # Addresses that a run may reserve beyond its memory limit, as for threads' untouched stacks.
 _SPARE_ADDRESS_BYTES = 8 << 30
-_MOST_RUNS = 3  # a run during which the worker was frozen is repeated
+MOST_RUNS = 3  # a run during which the worker was frozen is repeated
 
 
 class Box:
@@ -60,11 +60,23 @@ class Box:
         if self._server.hung_up:
             raise SandboxError("The box is closed.")
         with self._closing_on_failure():
-            for _ in range(_MOST_RUNS):
+            for _ in range(MOST_RUNS):
                 facts, froze = self._run_once(stdin, limits, args, files, flush)
                 if not froze:
                     break
             return facts
+
+    @contextlib.contextmanager
+    def started(
+        self, streams: Streams, limits: Limits, args: Sequence[str], files: Mapping[str, bytes]
+    ) -> Iterator["Run"]:
+        """Start a run for a caller that watches several at once. An error closes the box."""
+        if self._server.hung_up:
+            raise SandboxError("The box is closed.")
+        with self._closing_on_failure():
+            run = Run(self._server, streams, limits, args, files, Flush.AS_USUAL)
+            with run.watch.killing_on_failure():
+                yield run
 
     @contextlib.contextmanager
     def _closing_on_failure(self) -> Iterator[None]:
@@ -89,32 +101,50 @@ class Box:
         files: Mapping[str, bytes],
         flush: Flush,
     ) -> tuple[RunFacts, bool]:
-        folders = self._server.folders
-        folders.lay_scratch(files)
-        scratch_bytes = limits.output_bytes + sum(map(len, files.values()))
-        job = list(map(str, args)), _address_bytes(limits), limits.output_bytes + 1, flush.value
         with Streams(stdin) as streams:
+            run = Run(self._server, streams, limits, args, files, flush)
+            outcome = run.watch.follow()
+            return run.facts(outcome), outcome.froze
 
-            def wrote_too_much() -> bool:
-                flooded = streams.stdout_bytes() > limits.output_bytes
-                return flooded or folders.scratch_exceeds(scratch_bytes)
 
-            self._server.tell_child(job, *streams.for_child)
-            watch = Watch(self._server, streams, limits, asks_first=flush is Flush.WHEN_STOPPED)
-            outcome = watch.follow(wrote_too_much)
-            flooded, exception = wrote_too_much(), streams.exception()
-            facts = RunFacts(
-                ending=_ending(outcome, limits, exception, flooded=flooded),
-                status=abs(os.waitstatus_to_exitcode(outcome.usage.wait_status)),
-                cpu_ms=outcome.usage.cpu_ms,
-                wall_ms=outcome.wall_ms,
-                memory_kib=outcome.usage.memory_kib,
-                stdout=streams.stdout(limits.output_bytes),
-                stderr=streams.stderr + _last_words(outcome),
-                exception=exception,
-                files={} if flooded else folders.written(files),
-            )
-        return facts, outcome.froze
+class Run:
+    """A run that has been started. Its `watch` must be kept looking until the run ends."""
+
+    def __init__(
+        self,
+        server: Server,
+        streams: Streams,
+        limits: Limits,
+        args: Sequence[str],
+        files: Mapping[str, bytes],
+        flush: Flush,
+    ) -> None:
+        self.server, self._streams, self._limits, self._files = server, streams, limits, files
+        self._scratch_bytes = limits.output_bytes + sum(map(len, files.values()))
+        server.folders.lay_scratch(files)
+        job = list(map(str, args)), _address_bytes(limits), limits.output_bytes + 1, flush.value
+        server.tell_child(job, *streams.for_child)
+        asks_first = flush is Flush.WHEN_STOPPED
+        self.watch = Watch(server, streams, limits, self._wrote_too_much, asks_first=asks_first)
+
+    def facts(self, outcome: Outcome) -> RunFacts:
+        streams, limits = self._streams, self._limits
+        flooded, exception = self._wrote_too_much(), streams.exception()
+        return RunFacts(
+            ending=_ending(outcome, limits, exception, flooded=flooded),
+            status=abs(os.waitstatus_to_exitcode(outcome.usage.wait_status)),
+            cpu_ms=outcome.usage.cpu_ms,
+            wall_ms=outcome.wall_ms,
+            memory_kib=outcome.usage.memory_kib,
+            stdout=streams.stdout(limits.output_bytes),
+            stderr=streams.stderr + _last_words(outcome),
+            exception=exception,
+            files={} if flooded else self.server.folders.written(self._files),
+        )
+
+    def _wrote_too_much(self) -> bool:
+        flooded = self._streams.stdout_bytes() > self._limits.output_bytes
+        return flooded or self.server.folders.scratch_exceeds(self._scratch_bytes)
 
 
 def _address_bytes(limits: Limits) -> int:

@@ -26,6 +26,7 @@ class Ending(StrEnum):
     WALL_LIMIT = "wall-limit"
     MEMORY_LIMIT = "memory-limit"
     OUTPUT_LIMIT = "output-limit"
+    CUT_SHORT = "cut-short"  # in a conversation, the other program's end had settled everything
 
 
 class Flush(IntEnum):

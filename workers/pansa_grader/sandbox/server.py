@@ -105,6 +105,10 @@ class Server:
             return False
         return os.waitid(os.P_PID, self._process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None
 
+    def fileno(self) -> int:
+        """A descriptor that becomes readable when `await_usage` has something to return."""
+        return self._control.fileno()
+
     def tell_server(self, message: Any, *descriptors: int) -> None:
         self._send(self._control, message, descriptors)
 

@@ -9,7 +9,7 @@ import os
 import resource
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from pansa_grader.sandbox.facts import Ending, SandboxError
@@ -20,7 +20,7 @@ from pansa_problems.limits import Limits
 MAX_THREADS = 256
 FREEZE_SECONDS = 1.0  # a run is repeated if the worker could not look at it for this long
 
-_TICK_MS, _BUSY_TICK_MS = 10, 1
+TICK_MS, _BUSY_TICK_MS = 10, 1
 _STALL_SECONDS = 0.1  # the rest of a longer tick was the machine's doing
 _GRACE_MS, _GRACE_KIB = 100, 64 * 1024  # for a program that was asked to flush and end
 _CLOCK_TICK_MS = 1000 / os.sysconf("SC_CLK_TCK")
@@ -72,27 +72,67 @@ class Watch:
     """Follows the job just given to `server`. A run that ends within a tick is never looked at."""
 
     def __init__(
-        self, server: Server, streams: Streams, limits: Limits, *, asks_first: bool
+        self,
+        server: Server,
+        streams: Streams,
+        limits: Limits,
+        wrote_too_much: Callable[[], bool],
+        *,
+        asks_first: bool,
     ) -> None:
         self._server, self._streams, self._limits = server, streams, limits
-        self._asks_first = asks_first
+        self._wrote_too_much, self._asks_first = wrote_too_much, asks_first
         self._last_tick = time.monotonic()
         self._child: _Child | None = None
         self._stopped_for: Ending | None = None
         self._stopped_at: Sample | None = None
-        self._froze = False
+        self._froze = self._has_ended = False
         self._unanswered_seconds = 0.0
 
-    def follow(self, wrote_too_much: Callable[[], bool]) -> Outcome:
-        tick_ms = _TICK_MS
-        try:
+    def follow(self) -> Outcome:
+        """Look at the run every tick until it ends."""
+        tick_ms = TICK_MS
+        with self.killing_on_failure():
             while (usage := self._server.await_usage(tick_ms)) is None:
-                tick_ms = _BUSY_TICK_MS if self._streams.drain_stderr() else _TICK_MS
-                self._look(self._tick(), wrote_too_much)
+                tick_ms = _BUSY_TICK_MS if self._streams.drain_stderr() else TICK_MS
+                self.look()
+        return self.outcome(usage)
+
+    @contextlib.contextmanager
+    def killing_on_failure(self) -> Iterator[None]:
+        try:
+            yield
         except BaseException:
-            if child := self._find_child():
+            if not self._has_ended and (child := self._find_child()):
                 child.send(signal.SIGKILL)
             raise
+
+    def look(self, *, excused: bool = False, stop_for: Ending | None = None) -> None:
+        """Stop the run if it has passed a limit, or if `stop_for` gives another reason.
+
+        If `excused`, the program is being kept waiting, and its sleep is not counted.
+        """
+        seconds = self._tick()
+        child = self._find_child()
+        sample = child.sample(0 if excused else seconds) if child else None
+        if sample is None or self._stopped_for:
+            self._unanswered_seconds += seconds
+            if self._unanswered_seconds > PATIENCE_SECONDS:
+                raise SandboxError("A box stopped answering.")
+        if child is None or sample is None:
+            return
+        if self._stopped_at is None:
+            flooded = self._wrote_too_much()
+            passed = Ending.OUTPUT_LIMIT if flooded else limit_passed(sample, self._limits)
+            if passed or stop_for:
+                self._stopped_for, self._stopped_at = passed or stop_for, sample
+                child.send(signal.SIGXCPU if self._asks_first else signal.SIGKILL)
+        elif _grace_is_over(self._stopped_at, sample):
+            child.send(signal.SIGKILL)
+
+    def outcome(self, usage: Usage) -> Outcome:
+        """Sum up the run, once the server has reported its end."""
+        self._has_ended = True
         self._streams.drain_stderr()
         self._tick()
         wall_ms = usage.cpu_ms + round(self._child.asleep_ms if self._child else 0)
@@ -110,23 +150,6 @@ class Watch:
             self._child = _Child(pid, self._limits)
             self._streams.widen_stderr()
         return self._child
-
-    def _look(self, seconds: float, wrote_too_much: Callable[[], bool]) -> None:
-        child = self._find_child()
-        sample = child.sample(seconds) if child else None
-        if sample is None or self._stopped_for:
-            self._unanswered_seconds += seconds
-            if self._unanswered_seconds > PATIENCE_SECONDS:
-                raise SandboxError("A box stopped answering.")
-        if child is None or sample is None:
-            return
-        if self._stopped_at is None:
-            passed = Ending.OUTPUT_LIMIT if wrote_too_much() else limit_passed(sample, self._limits)
-            if passed:
-                self._stopped_for, self._stopped_at = passed, sample
-                child.send(signal.SIGXCPU if self._asks_first else signal.SIGKILL)
-        elif _grace_is_over(self._stopped_at, sample):
-            child.send(signal.SIGKILL)
 
 
 def _grace_is_over(asked: Sample, now: Sample) -> bool:
