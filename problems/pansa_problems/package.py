@@ -105,7 +105,7 @@ class Group:
 
 @dataclass(frozen=True)
 class PlannedTest:
-    """A test as the package gives it: a file, or arguments for the generator.
+    """A test as the package gives it: a file, or arguments for a generator.
 
     An exported package has both, and then the file is the test.
     """
@@ -119,6 +119,8 @@ class PlannedTest:
     heavy: bool = False
     validator_args: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     checker_args: tuple[str, ...] = ()
+    # The name of one of `seed_generators` or `single_generators`; None for `Package.generator`.
+    generator: str | None = None
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,7 @@ class Comparison(StrEnum):
     """How output is compared with the answer where the package has no output validator."""
 
     LINES = "lines"  # line by line, without spaces at line ends and blank lines at the end
+    JOINED_LINES = "joined_lines"  # likewise, but a line break and a space count as the same
     TOKENS = "tokens"  # the ICPC default validator, with each test's `checker_args`
 
 
@@ -193,6 +196,9 @@ class Package(Words):
     ignore_prompts: bool = False  # in submissions and in the package's own solutions
     functions: tuple[Function, ...] = ()  # what learners write, if this is a function exercise
     generator: Generator | None = None
+    seed_generators: tuple[Program, ...] = ()  # `program SEED` prints one input
+    single_generators: tuple[Program, ...] = ()  # each prints one test, and takes no seed
+    solvers_must_agree: bool = False  # every build compares all accepted solutions' outputs
     input_format: InputFormat | None = None
     reference: Program | None = None
     independent: Program | None = None
@@ -205,6 +211,11 @@ class Package(Words):
     def calls(self) -> bool:
         """Whether inputs are calls, one on each line, and outputs the values that they return."""
         return bool(self.functions)
+
+    @property
+    def has_generator(self) -> bool:
+        """Whether the package can make new inputs, with or without a choice of their size."""
+        return bool(self.generator or self.seed_generators)
 
     def as_solver(self, program: Program) -> Program:
         """The program, marked to be run in the way that this problem's solutions are."""
@@ -229,9 +240,10 @@ class Package(Words):
 
     def without_generated_data(self) -> "Package":
         """This package as it was before an export, so that a new seed gives new tests."""
+        single = {program.name for program in self.single_generators}
         tests = (
             test
-            if test.generator_args is None
+            if test.generator_args is None or test.generator in single
             else replace(test, input_path=None, answer_path=None)
             for test in self.tests
         )

@@ -13,6 +13,8 @@ from pansa_problems.verdicts import Verdict
 
 # The code of the finding that a program which prints nothing is accepted. An author may confirm it.
 EMPTY_OUTPUT_PASSES = "empty_output_passes"
+# The code of the finding that accepted solutions, or one and a stored answer, differ on an input.
+ANSWERS_DISAGREE = "answers_disagree"
 
 
 class Checks(StrEnum):
@@ -37,12 +39,30 @@ class Progress:
 
 
 @dataclass(frozen=True)
+class Side:
+    """One party to a disagreement, and what it takes the answer to be."""
+
+    source: str  # the path of a program, or of a stored answer
+    output: str  # its start
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """A valid input whose answer is in doubt. The first side is the one that grades."""
+
+    input: str  # its start
+    sides: tuple[Side, ...]
+    is_cut: bool = False  # the input is longer than what is kept of it
+
+
+@dataclass(frozen=True)
 class Finding:
     severity: Severity
     message: Sentence
     test: str | None = None
     program: str | None = None
     code: str | None = None  # a stable name, for a finding that a page or a client acts on
+    disagreement: Disagreement | None = None  # with the code `answers_disagree`
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ def checker_toolchains(package: Package) -> frozenset[str]:
 def all_toolchains(package: Package) -> frozenset[str]:
     """What building and explaining need. Other solutions than these can be done without."""
     generator = package.generator.program if package.generator else None
+    generators = (generator, *package.seed_generators, *package.single_generators)
     solvers = (package.reference, package.independent)
-    return _of(package.output_validator, *package.input_validators, generator, *solvers)
+    return _of(package.output_validator, *package.input_validators, *generators, *solvers)
 
 
 def _of(*programs: Program | None) -> frozenset[str]:

@@ -47,6 +47,13 @@ def compare_lines(output: bytes, answer: bytes) -> Verdict:
     return Verdict.PE if output.split() == answer.split() else Verdict.WA
 
 
+def compare_joined_lines(output: bytes, answer: bytes) -> Verdict:
+    """As `compare_lines`, but a line break may stand for a space, and a space for a line break."""
+    if output == answer or b" ".join(trimmed_lines(output)) == b" ".join(trimmed_lines(answer)):
+        return Verdict.AC
+    return Verdict.PE if output.split() == answer.split() else Verdict.WA
+
+
 def trimmed_lines(text: bytes) -> list[bytes]:
     return [line.rstrip() for line in text.rstrip().split(b"\n")]
 

@@ -28,6 +28,8 @@ __all__ = ["Case", "InvalidInput", "ProblemTools", "ToolError", "derive_seed", "
 _TOOL_LIMITS = Limits(time_ms=60_000, memory_kib=2048 * 1024, output_bytes=64 * 1024 * 1024)
 # A default bound may well be too much for a teacher's function, who should hear of it soon.
 _REFERENCE_CALLS_MS = 3000
+# Generators that were written for other judges often read their seed into a 32-bit integer.
+_SEED_BOUND = 10**9
 
 ValidatorArgs = Mapping[str, tuple[str, ...]]
 
@@ -117,6 +119,14 @@ class ProblemTools:
             check_generated(facts)
         return _ended_well(program, facts).stdout
 
+    def generate_from_seed(self, program: Program, seed: int, args: Sequence[str] = ()) -> bytes:
+        """The input that one of the package's `seed_generators` prints."""
+        return self.output_of(program, (str(seed % _SEED_BOUND), *args))
+
+    def output_of(self, program: Program, args: Sequence[str]) -> bytes:
+        """What a program that reads no input prints."""
+        return _ended_well(program, self.run(program, b"", args=args)).stdout
+
     def run_reference(self, data: bytes, limits: Limits | None = None) -> RunFacts:
         if self.package.reference is None:
             raise ToolError("The package has no accepted Python solution to give the answer.")
@@ -184,6 +194,8 @@ class ProblemTools:
             return checkers.validator_says(validator.name, facts)
         if self.package.comparison is Comparison.TOKENS:
             return Checked(checkers.compare_tokens(output, case.answer, case.checker_args))
+        if self.package.comparison is Comparison.JOINED_LINES:
+            return Checked(checkers.compare_joined_lines(output, case.answer))
         return Checked(checkers.compare_lines(output, case.answer))
 
     def box(self, program: Program) -> Box:

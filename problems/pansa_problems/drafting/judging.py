@@ -103,6 +103,8 @@ def comparison_choice(comparison: Comparison, args: Sequence[str]) -> tuple[str,
     """The choice and its tolerance, or None if no choice means the same."""
     if comparison is Comparison.LINES:
         return "lines", ""
+    if comparison is Comparison.JOINED_LINES:
+        return None
     match [arg for arg in args if arg != _CASE]:
         case []:
             return "tokens" if args else "caseless", ""

@@ -21,6 +21,7 @@ from pansa_problems.package import (
     Package,
     PackageError,
     PlannedTest,
+    Program,
 )
 from pansa_problems.reader.additions import PANSA_YAML, Additions, read_additions
 from pansa_problems.reader.data import SCORING_KEYS, DataReader, Folder
@@ -141,6 +142,14 @@ def _read_core(
         has_skipped_validators=len(validators) < len(input_validator_paths(files)),
         invalid_inputs=inputs_in(files, INVALID_INPUT_FOLDERS) if is_ours and validators else (),
         generator=_generator(files, metadata, additions),
+        seed_generators=tuple(
+            _generating_program(files, metadata, path)
+            for path in dict.fromkeys(additions.generators)
+        ),
+        single_generators=tuple(
+            _generating_program(files, metadata, path) for path in additions.single_generators
+        ),
+        solvers_must_agree=additions.solvers_must_agree,
         input_format=additions.input_format,
         reference=jury.reference,
         independent=jury.independent,
@@ -203,7 +212,7 @@ def _check_answers(tests: Sequence[PlannedTest], can_compute: bool) -> None:
 
 def _comparison(additions: Additions, is_ours: bool, compared: Sequence[PlannedTest]) -> Comparison:
     flagged = [test for test in compared if test.checker_args]
-    if flagged and additions.comparison is Comparison.LINES:
+    if flagged and additions.comparison in (Comparison.LINES, Comparison.JOINED_LINES):
         raise PackageError(
             "pansa.yaml: `comparison: lines` takes no validator flags, but data/%(name)s has some",
             name=flagged[0].name,
@@ -218,10 +227,14 @@ def _generator(
     settings = additions.generator
     if settings is None:
         return None
+    program = _generating_program(files, metadata, settings.program)
+    return Generator(program, settings.size, settings.small_sizes, settings.large_sizes)
+
+
+def _generating_program(files: Mapping[str, bytes], metadata: Metadata, path: str) -> Program:
     try:
-        program = read_program(files, settings.program.rstrip("/"), metadata.constant_values)
+        return read_program(files, path.rstrip("/"), metadata.constant_values)
     except CannotRun as reason:
         raise PackageError(
-            "pansa.yaml: the generator %(path)s %(reason)s", path=settings.program, reason=reason
+            "pansa.yaml: the generator %(path)s %(reason)s", path=path, reason=reason
         ) from reason
-    return Generator(program, settings.size, settings.small_sizes, settings.large_sizes)

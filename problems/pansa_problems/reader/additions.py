@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Self
 
-from pydantic import ConfigDict, Field, StringConstraints, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
 
 from pansa_problems.documents import BadValue, Section, read_yaml, validate
 from pansa_problems.input_format import InputFormat, Integers, Table
@@ -17,10 +24,12 @@ from pansa_problems.wordings import worded
 
 PANSA_YAML = "pansa.yaml"
 MAX_TESTS = 10_000
+MAX_GENERATORS = 100  # under `generators`, and again as the `program`s of tests
 TOO_MANY_TESTS = message("there are more than %(most)s tests", most=MAX_TESTS)
 
 _Alias = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64)]
 _Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]*$", max_length=64)]
+_Path = Annotated[str, AfterValidator(lambda path: path.rstrip("/"))]
 _Title = Annotated[Title, StringConstraints(min_length=1)]
 _Wordings = Annotated[dict[str, _Title], Field(min_length=1)]
 _Sizes = Annotated[tuple[Annotated[int, Field(ge=0)], ...], Field(max_length=50)]
@@ -51,13 +60,21 @@ class GeneratorSettings(_Closed):
 
 
 class Recipe(_Closed):
-    """`count` tests that the generator makes from the same arguments."""
+    """`count` tests that one generator makes from the same arguments."""
 
     name: _Name
+    generator: _Path | None = None  # one of `generators`, in place of the main one
+    program: _Path | None = None  # prints this one test, and gets no seed
     args: tuple[str, ...] = ()
     count: Annotated[int, Field(ge=1, le=MAX_TESTS)] = 1
     small: bool = False
     heavy: bool = False
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.program and (self.generator or self.count > 1):
+            raise BadValue("a test with a `program` takes no `generator` and no `count`")
+        return self
 
 
 class _TableShape(_Closed):
@@ -85,12 +102,14 @@ class Additions(_Closed):
     limits: dict[str, _LanguageLimits] = Field(default_factory=dict)
     verdicts: dict[str, Verdict] = Field(default_factory=dict)
     generator: GeneratorSettings | None = None
+    generators: Annotated[tuple[_Path, ...], Field(max_length=MAX_GENERATORS)] = ()
     tests: dict[str, tuple[Recipe, ...]] = Field(default_factory=dict)
     input: tuple[_InputPart, ...] = ()
     subtasks: dict[str, _Wordings | _Title] = Field(default_factory=dict)
     empty_output_ok: bool = False
     ignore_prompts: bool = False
     calls: bool = False
+    solvers_must_agree: bool = False
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -107,10 +126,7 @@ class Additions(_Closed):
             )
         if self.calls and (self.comparison or self.input or not self.reference):
             yield message("`calls` needs a `reference`, and takes no `comparison` and no `input`")
-        if self.tests and not self.generator:
-            yield message("`tests` needs a `generator`")
-        if sum(recipe.count for recipes in self.tests.values() for recipe in recipes) > MAX_TESTS:
-            yield TOO_MANY_TESTS
+        yield from self._faults_in_tests()
         known: set[str] = set()
         for part in self.input:
             known.update(part.integers or ())
@@ -120,6 +136,29 @@ class Additions(_Closed):
                         "input: `%(name)s` is not among the integers read before the table",
                         name=count,
                     )
+
+    def _faults_in_tests(self) -> Iterator[Message]:
+        recipes = [recipe for recipes in self.tests.values() for recipe in recipes]
+        for recipe in recipes:
+            if not (recipe.generator or recipe.program or self.generator):
+                yield message("`tests` needs a `generator`")
+            if recipe.generator and recipe.generator not in self.generators:
+                yield message("tests: %(path)s is not among `generators`", path=recipe.generator)
+            if recipe.program in self.generators:
+                yield message(
+                    "tests: %(path)s takes a seed, so name it as the test's `generator`",
+                    path=recipe.program,
+                )
+        if sum(recipe.count for recipe in recipes) > MAX_TESTS:
+            yield TOO_MANY_TESTS
+        if len(self.single_generators) > MAX_GENERATORS:
+            yield message("tests: there are more than %(most)s `program`s", most=MAX_GENERATORS)
+
+    @property
+    def single_generators(self) -> list[str]:
+        """The paths of the programs that print one test each."""
+        paths = (recipe.program for recipes in self.tests.values() for recipe in recipes)
+        return list(dict.fromkeys(filter(None, paths)))
 
     @property
     def input_format(self) -> InputFormat | None:

@@ -1,7 +1,7 @@
 """The tests under `data/` and the settings that apply to each. No test's content is read."""
 
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import PurePosixPath
@@ -112,8 +112,10 @@ class DataReader:
 
     def read(self, additions: Additions) -> Folder:
         """The root, which holds `sample` and `secret`. A test's group is its folder so far."""
-        tests = {test.name: test for test in self._stored_tests()}
-        for test in _generated_tests(additions):
+        generated = list(_generated_tests(additions, self._files))
+        answers = {test.answer_path for test in generated}
+        tests = {test.name: test for test in self._stored_tests(answers)}
+        for test in generated:
             stored = tests.get(test.name, test)
             tests[test.name] = replace(
                 test, input_path=stored.input_path, answer_path=stored.answer_path
@@ -142,9 +144,11 @@ class DataReader:
             checker_args=self._checker_args(settings),
         )
 
-    def _stored_tests(self) -> Iterator[PlannedTest]:
+    def _stored_tests(self, answers_of_generated: Container[str | None]) -> Iterator[PlannedTest]:
         for path in self._files:
             if not path.startswith((f"data/{SAMPLE}/", f"data/{SECRET}/")):
+                continue
+            if path in answers_of_generated:
                 continue
             if ".files/" in path:
                 raise fault_in(path, message("tests that come with files are not supported"))
@@ -239,7 +243,7 @@ def settings_path(files: Mapping[str, bytes], folder: str) -> str | None:
     return next((path for path in candidates if path in files), None)
 
 
-def _generated_tests(additions: Additions) -> Iterator[PlannedTest]:
+def _generated_tests(additions: Additions, files: Container[str]) -> Iterator[PlannedTest]:
     for group, recipes in additions.tests.items():
         if group.split("/")[0] != SECRET or {"", ".", ".."} & set(group.split("/")):
             raise PackageError(
@@ -248,9 +252,14 @@ def _generated_tests(additions: Additions) -> Iterator[PlannedTest]:
         repeated = [recipe for recipe in recipes for _ in range(recipe.count)]
         width = max(2, len(str(len(repeated))))
         for number, recipe in enumerate(repeated, start=1):
+            name = f"{group}/{number:0{width}}-{recipe.name}"
+            # Only a program with no seed prints an input whose answer can be known beforehand.
+            answer = f"data/{name}.ans"
             yield PlannedTest(
-                name=f"{group}/{number:0{width}}-{recipe.name}",
+                name=name,
                 group=group,
+                answer_path=answer if recipe.program and answer in files else None,
+                generator=recipe.generator or recipe.program,
                 generator_args=recipe.args,
                 small=recipe.small,
                 heavy=recipe.heavy,

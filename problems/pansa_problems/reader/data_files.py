@@ -19,6 +19,8 @@ def with_data_files(package: Package) -> Package:
         output_validator=package.output_validator and reader.whole(package.output_validator),
         input_validators=tuple(map(reader.whole, package.input_validators)),
         generator=generator and replace(generator, program=reader.whole(generator.program)),
+        seed_generators=tuple(map(reader.whole, package.seed_generators)),
+        single_generators=tuple(map(reader.whole, package.single_generators)),
         reference=package.reference and reader.whole(package.reference),
         independent=package.independent and reader.whole(package.independent),
         solutions=tuple(replace(s, program=reader.whole(s.program)) for s in package.solutions),

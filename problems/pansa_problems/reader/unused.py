@@ -56,7 +56,7 @@ def _unused_files(package: Package, metadata: Metadata) -> Iterator[Message]:
     files = package.files
     tests = {f"data/{test.name}" for test in package.tests}
     unused = {folder for folder in _UNUSED_FOLDERS if any(p.startswith(folder) for p in files)}
-    if package.generator:
+    if package.has_generator or package.single_generators:
         unused.discard("generators/")
     checker = package.output_validator.name if package.output_validator else ""
     if checker == "output_validator" and any(p.startswith("output_validators/") for p in files):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pansa_grader.building.log import BuildFailed, Log
 from pansa_grader.tools import InvalidInput, ProblemTools, ToolError, derive_seed, with_line_end
 from pansa_problems.messages import message
-from pansa_problems.package import Group, PlannedTest, Program
+from pansa_problems.package import Group, Package, PlannedTest, Program
 
 # Tiny random inputs often repeat one another, and a repeat catches nothing new.
 _DRAWS_FOR_A_NEW_INPUT = 3
@@ -20,15 +20,23 @@ class Input:
 
 
 def make_inputs(tools: ProblemTools, seed: int, log: Log) -> list[Input]:
+    """A test from a generator that takes only a seed is left out if it repeats an earlier one."""
     inputs: list[Input] = []
     seen: set[bytes] = set()
-    for plan in log.each("generate", tools.package.tests):
+    seeded = {program.name for program in tools.package.seed_generators}
+    plans = tools.package.tests
+    if any(plan.input_path and plan.generator in seeded for plan in plans):
+        # An exported package has no file for a repeat that was left out, and gains no test for it.
+        plans = tuple(plan for plan in plans if plan.input_path or plan.generator not in seeded)
+    for plan in log.each("generate", plans):
         try:
             data = make_input(tools, plan, seed, seen)
         except ToolError as error:
-            generator = tools.package.generator
-            log.error(error.message, plan.name, generator.program.name if generator else None)
+            log.error(error.message, plan.name, _generator_name(tools.package, plan))
             raise BuildFailed from None
+        is_alone = not inputs or inputs[-1].plan.group != plan.group
+        if plan.generator in seeded and data in seen and not (plan.input_path or is_alone):
+            continue
         inputs.append(Input(plan, data))
         seen.add(data)
     return inputs
@@ -40,25 +48,42 @@ def make_input(
     if plan.input_path is not None:
         return tools.package.files[plan.input_path]
     for draw in range(_DRAWS_FOR_A_NEW_INPUT):
-        data = tools.generate(derive_seed(seed, plan.name, draw), plan.generator_args or ())
+        data = _generate(tools, plan, derive_seed(seed, plan.name, draw))
         if data not in seen:
             break
     return data
 
 
+def _generate(tools: ProblemTools, plan: PlannedTest, seed: int) -> bytes:
+    args = plan.generator_args or ()
+    for program in tools.package.seed_generators:
+        if program.name == plan.generator:
+            return tools.generate_from_seed(program, seed, args)
+    for program in tools.package.single_generators:
+        if program.name == plan.generator:
+            return tools.output_of(program, args)
+    return tools.generate(seed, args)
+
+
+def _generator_name(package: Package, plan: PlannedTest) -> str | None:
+    return plan.generator or (package.generator.program.name if package.generator else None)
+
+
 def check_repeatable(tools: ProblemTools, seed: int, inputs: Sequence[Input], log: Log) -> None:
     """Generate one light test of each kind again: the same seed must give the same bytes."""
-    if tools.package.generator is None:
-        return
     made = {test.data for test in inputs}
     light = [test.plan for test in inputs if not test.plan.heavy]
-    kinds = {plan.generator_args[:1]: plan for plan in light if plan.generator_args is not None}
+    kinds = {
+        (plan.generator, plan.generator_args[:1]): plan
+        for plan in light
+        if plan.generator_args is not None
+    }
     for plan in kinds.values():
         if make_input(tools, plan, seed) not in made:
             fault = message(
                 "The generator prints another input when it is given the same seed again."
             )
-            log.error(fault, plan.name, tools.package.generator.program.name)
+            log.error(fault, plan.name, _generator_name(tools.package, plan))
             return
 
 

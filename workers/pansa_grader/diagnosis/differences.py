@@ -27,6 +27,8 @@ def first_difference(
         return Difference(wrong.index + 1, same + 1)
     if package.comparison is Comparison.LINES:
         return _in_lines(output, answer)
+    if package.comparison is Comparison.JOINED_LINES:
+        return _in_tokens(output, answer, ("case_sensitive",)) or _in_lines(output, answer)
     if verdict is Verdict.PE:
         return _at(output, _common_length(output.lower(), answer.lower()))
     return _in_tokens(output, answer, case.checker_args)
