@@ -4,8 +4,9 @@ import pytest
 
 from pansa_grader.building import build_test_set
 from pansa_grader.diagnosis import try_inputs
+from pansa_grader.hints.outputs import output_hints
 from pansa_grader.judge import judge
-from pansa_grader.languages.python.hints.outputs import added_as_text, output_hints
+from pansa_grader.languages.python.hints.outputs import added_as_text
 from pansa_problems.reports import Checks
 from tests.support.grading import foreign
 
@@ -71,7 +72,7 @@ def test_a_beginners_error_gets_its_hint(runner, tiny_set, language, source, cod
     ],
 )
 def test_floats_that_differ_in_their_last_digits(stdout, expected, is_hinted):
-    found = [hint.code for hint in output_hints("", stdout, expected)]
+    found = [hint.code for hint in output_hints(None, "", stdout, expected)]
     assert found == ["float-digits"] * is_hinted
 
 

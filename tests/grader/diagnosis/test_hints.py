@@ -6,9 +6,12 @@ import pytest
 
 from pansa_grader.diagnosis import try_inputs
 from pansa_grader.hints import output_limit
+from pansa_grader.hints.outputs import output_hints
+from pansa_grader.hints.printing import Printing
+from pansa_grader.hints.wrong_language import other_language_hint
 from pansa_grader.languages.python.hints import compile_hints, wording
 from pansa_grader.languages.python.hints.crashes import crash_hint
-from pansa_grader.languages.python.hints.outputs import output_hints
+from pansa_grader.languages.python.hints.outputs import PRINTING
 from pansa_grader.languages.python.tracebacks import Crash, read_crash
 from pansa_problems.limits import Limits
 from pansa_problems.results import CompileError
@@ -134,8 +137,46 @@ def test_a_newer_function_is_blamed_only_on_an_older_python():
     ],
 )
 def test_another_language_is_named(source, language):
-    (found,) = compile_hints(source, CompileError("SyntaxError", line=1), (3, 11))
-    assert f"like {language}," in found.message.render("en")
+    found = other_language_hint(source, "python3", ["python3", "c", "java"])
+    words = found.message.render("en")
+    assert f"like {language}," in words
+    assert (f"Choose {language} " in words) == (language in ("C", "Java"))
+    assert ("not offered" in words) == (language not in ("C", "Java"))
+
+
+@pytest.mark.parametrize(
+    ("source", "sent_as", "language"),
+    [
+        ("a, b = map(int, input().split())\nprint(a + b)", "cpp", "Python"),
+        ("import sys\nseen = {}\n", "java", "Python"),
+        ("#include <iostream>\nint main() {}", "c", "C++"),
+        ("#include <stdio.h>\nint main() {}", "java", "C"),
+        ("#include <stdio.h>\nint main() { x }", "cpp", None),
+        ("/*\ndef f(n):\n*/\nint main() {\nprint(1)\n}", "c", None),
+        ("class Main {\nvoid main(String[] a) {\nSystem.out.print(x);\n}}", "java", None),
+        ("seen = {}\nprint(seen)\nif", "pypy3", None),
+    ],
+)
+def test_any_language_can_be_the_wrong_one(source, sent_as, language):
+    found = other_language_hint(source, sent_as, ["python3", "c", "cpp", "java"])
+    assert f"Choose {language} " in str(found.message) if language else found is None
+
+
+@pytest.mark.parametrize(
+    ("source", "stdout", "found"),
+    [
+        ('int n;\nput("n: ");\nget(&n);\nput(n);', "n: 7\n", [("input-prompt", 2)]),
+        ('put("Enter n\\n");\nint n;\nget(&n);', "Enter n\n7\n", [("input-prompt", 1)]),
+        ('put("done");\nget(&n);', "done 7\n", [("debug-output", 1)]),
+        ('get(&n);\n// put("n: ");\nput("n: %d", n);', "n: 7\n", [("debug-output", 3)]),
+        ("put(n);\nput(n, errors);", "1\n7\n", []),
+    ],
+)
+def test_prompts_and_labels_are_found_in_a_language_with_semicolons(source, stdout, found):
+    printing = Printing.with_semicolons(
+        prints=r"put\(", reads=r"get\(", to_standard_error="put(x, errors)", error_stream="errors"
+    )
+    assert codes(output_hints(printing, source, stdout, "7\n")) == found
 
 
 @pytest.mark.parametrize(
@@ -156,7 +197,7 @@ def test_another_language_is_named(source, language):
     ],
 )
 def test_output_is_read_for_what_it_shows(source, stdout, expected, found):
-    assert [each.code for each in output_hints(source, stdout, expected)] == found
+    assert [each.code for each in output_hints(PRINTING, source, stdout, expected)] == found
 
 
 def test_a_learners_text_is_quoted_briefly_and_as_it_is_in_both_languages():

@@ -1,5 +1,6 @@
 """Unscored runs, on the learner's own input or on the samples."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from pansa_grader.checkers import trimmed_lines
@@ -39,12 +40,13 @@ def try_inputs(
     stdin: bytes | None,
     *,
     answers: bool = True,
+    offered: Collection[str] | None = None,
 ) -> tuple[Trial, ...]:
     """Give one trial on `stdin`, or one for each sample if it is None.
 
     A source that does not compile gets one trial in all. Without `answers`, output is compared
     with an answer on the samples alone. In a function exercise, nothing is run unless each line
-    of `stdin` is a call.
+    of `stdin` is a call. `offered` are the languages that a hint may tell the learner to choose.
     """
     program = test_set.package.submission(source, language)
     limits = runner.limits(test_set, language)
@@ -57,7 +59,7 @@ def try_inputs(
         ):
             return (Trial(start_of(with_line_end(stdin)), None, limits=limits, input_error=fault),)
         stdin = "\n".join(calls).encode()
-    adviser = Adviser(runner.sandbox, test_set, program, limits)
+    adviser = Adviser(runner.sandbox, test_set, program, limits, offered)
     try:
         box = runner.sandbox.open(program)
     except DoesNotCompile as refusal:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from pansa_grader.hints.printing import Printing
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import RunFacts, Runtime
 from pansa_problems.diagnoses import Hint, HotLine
@@ -31,10 +32,12 @@ class Toolkit:
     compile_hints: Callable[[str, CompileError, Version], tuple[Hint, ...]] = (
         lambda source, error, version: ()
     )
-    # For a run that ended by itself and was not accepted. The answer is None if it is secret.
+    # The language's own, for a run that exited or got a signal, and was not accepted. The answer
+    # is None if it is secret.
     run_hints: Callable[[str, Version, bytes, RunFacts, bytes | None], list[Hint]] = (
         lambda source, version, stdin, facts, answer: []
     )
+    printing: Printing | None = None  # for the hints on prompts and debugging output
     traceback: Callable[[RunFacts, str], str | None] = lambda facts, source: None
     hot_lines: Callable[[Runner, Program, bytes, Limits, Cost], tuple[HotLine, ...]] = (
         lambda runner, program, stdin, limits, cost: ()

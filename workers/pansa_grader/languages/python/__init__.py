@@ -9,6 +9,7 @@ PYTHON = Toolkit(
     exception_hint=hints.exception_hint,
     compile_hints=hints.compile_hints,
     run_hints=hints.run_hints,
+    printing=hints.PRINTING,
     traceback=tracebacks.traceback_of,
     hot_lines=hot_lines.find_hot_lines,
     mutate=mutations.mutate,

@@ -10,17 +10,6 @@ from pansa_problems.results import CompileError
 
 _LONGEST_LINE = 1000  # keeps the patterns quick on any source
 
-# Each is matched at the start of a line, where Python could not have it.
-_LANGUAGES = {
-    "C++": r"using namespace std|#include\s*<(bits/|[a-z_]+>)",
-    "C": r"#include\s*<|(int|void) main\s*\(",
-    "C#": r"using System\b|Console\.Write",
-    "Kotlin": r"fun main\s*\(",
-    "Java": r"import java\.|public (static |class )",
-    "Go": r"package main\b|func main\s*\(",
-    "Rust": r"fn main\s*\(|use std::",
-    "JavaScript": r"(const|let|var) \w+\s*=\s*require\(|console\.log\(|function \w+\s*\(",
-}
 _PYTHON_2 = (
     (r"(^|[:;])\s*print\s+[^\s(=]", "print x", "print(x)"),
     (r"^\s*except\s+[\w.]+\s*,\s*[a-z_]\w*\s*:", "except Error, e", "except Error as e"),
@@ -49,23 +38,12 @@ def compile_hints(source: str, error: CompileError, version: Version) -> tuple[H
     text = lines[error.line - 1] if error.line and 0 < error.line <= len(lines) else ""
     code = _STRING_OR_COMMENT.sub(lambda match: '""' if match[1] else "", text)
     found = (
-        _other_language(lines)
-        or _pasted_character(code, error)
+        _pasted_character(code, error)
         or _indentation(error)
         or _python_2(code, error.line)
         or _newer_syntax(text, code, error.line, version)
     )
     return (found,) if found else ()
-
-
-def _other_language(lines: list[str]) -> Hint | None:
-    has_function = any(re.match(r"\s*def \w+\(", line) for line in lines)
-    if has_function or not any(line.rstrip().endswith(tuple(";{}")) for line in lines):
-        return None  # Python with a fault, which quotes the other language at most
-    for language, sign in _LANGUAGES.items():
-        if any(re.match(sign, line.lstrip()) for line in lines):
-            return wording.other_language(language)
-    return None
 
 
 def _pasted_character(code: str, error: CompileError) -> Hint | None:

@@ -15,16 +15,6 @@ def input_prompt(prompt: str, line: int | None = None) -> Hint:
     return Hint("input-prompt", words, line)
 
 
-def debug_output(extra: str, line: int | None = None) -> Hint:
-    words = message(
-        'Your output holds the expected answer, but also other text, such as "%(extra)s". Print '
-        "only what the statement asks for; debugging can go to print(..., file=sys.stderr), which "
-        "is not judged.",
-        extra=quoted(extra),
-    )
-    return Hint("debug-output", words, line)
-
-
 def recursion_limit(line: int | None = None) -> Hint:
     words = message(
         "Your program passed Python's limit on the depth of recursion. Check that the recursion "
@@ -80,14 +70,6 @@ def newer_python(
         version="{}.{}".format(*version),
     )
     return Hint("newer-python", words, line)
-
-
-def other_language(language: str) -> Hint:
-    words = message(
-        "This looks like %(language)s, but it was submitted as Python.",
-        language=language,
-    )
-    return Hint("other-language", words)
 
 
 def input_is_text(line: int | None = None) -> Hint:

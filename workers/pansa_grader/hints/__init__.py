@@ -7,6 +7,8 @@ from pansa_problems.limits import Limits
 from pansa_problems.messages import message
 from pansa_problems.quantities import mebibytes
 
+EXAMINED_BYTES = 1024 * 1024  # of an input or an output
+
 _LONGEST_QUOTE = 60
 _MIB = 1 << 20
 _NOT_A_NUMBER = re.compile(r"[^\s0-9.-]+")
@@ -97,3 +99,40 @@ def float_digits(printed: str, expected: str) -> Hint:
         expected=quoted(expected),
     )
     return Hint("float-digits", words)
+
+
+def input_prompt(prompt: str, line: int | None = None) -> Hint:
+    words = message(
+        'Your program prints "%(prompt)s" to ask for input, and that became part of its output. '
+        "Read the input without printing anything.",
+        prompt=quoted(prompt),
+    )
+    return Hint("input-prompt", words, line)
+
+
+def debug_output(extra: str, to_standard_error: str, line: int | None = None) -> Hint:
+    words = message(
+        'Your output holds the expected answer, but also other text, such as "%(extra)s". Print '
+        "only what the statement asks for; debugging can go to %(call)s, which is not judged.",
+        extra=quoted(extra),
+        call=to_standard_error,
+    )
+    return Hint("debug-output", words, line)
+
+
+def other_language(likeliest: str, sent_as: str, *, is_offered: bool) -> Hint:
+    if is_offered:
+        words = message(
+            "This looks like %(language)s, but it was submitted as %(chosen)s. Choose "
+            "%(language)s as the language, and send it again.",
+            language=likeliest,
+            chosen=sent_as,
+        )
+    else:
+        words = message(
+            "This looks like %(language)s, but it was submitted as %(chosen)s. %(language)s is "
+            "not offered here.",
+            language=likeliest,
+            chosen=sent_as,
+        )
+    return Hint("other-language", words)
