@@ -1,4 +1,4 @@
-"""What a learner is told about a failure. Nothing here comes from a hidden test.
+"""What a learner is told about a failure, and what a problem lacks for telling more.
 
 These are stored as JSON, so a field may be added, with a default, but never renamed or removed.
 """
@@ -10,6 +10,7 @@ from pansa_problems.limits import Limits
 from pansa_problems.messages import Message, message
 from pansa_problems.messages.documents import Sentence, Text
 from pansa_problems.package import Package
+from pansa_problems.reports import Disagreement
 from pansa_problems.results import CompileError
 from pansa_problems.verdicts import Verdict
 
@@ -71,6 +72,8 @@ class Diagnosis:
     profile: Profile | None = None
     inputs_tried: int = 0
     note: Text | None = None  # what was tried, or why nothing could be, where none was found
+    from_hidden_test: bool = False  # anything above may then reveal that test
+    disagreement: Disagreement | None = None  # for staff: the accepted programs differ on an input
 
 
 @dataclass(frozen=True)
@@ -101,12 +104,70 @@ class Exposure:
     submissions: tuple[int, ...]
 
 
+@dataclass(frozen=True)
+class Lack:
+    """One part that a problem does not have, and without which fewer failures are explained."""
+
+    code: Literal["reference", "validator", "generator"]
+    consequence: Sentence  # for learners
+    remedy: Sentence  # for the problem's author
+
+
+_NO_REFERENCE = Lack(
+    "reference",
+    message("This problem has no reference solution, so the answers to new inputs are not known."),
+    message("Add an accepted solution, so that programs can be checked on new inputs."),
+)
+_NO_VALIDATOR = Lack(
+    "validator",
+    message(
+        "This problem has no input validator, so only its own inputs can be shown, "
+        "and none can be made smaller."
+    ),
+    message(
+        "Add an input validator, so that failing inputs are made small, "
+        "and new inputs are made by editing the samples."
+    ),
+)
+_SKIPPED_VALIDATOR = Lack(
+    "validator",
+    message(
+        "One of this problem's input validators cannot be run here, so only its own inputs "
+        "can be shown, and none can be made smaller."
+    ),
+    message(
+        "Rewrite the input validator that was skipped in a language that runs here, so that "
+        "failing inputs are made small, and new inputs are made by editing the samples."
+    ),
+)
+_NO_GENERATOR = Lack(
+    "generator",
+    message("This problem has no generator, so no random inputs can be made for it."),
+    message(
+        "Add a generator of random inputs, so that faults which the samples miss are found "
+        "without a hidden test."
+    ),
+)
+
+
+def lacks(package: Package) -> tuple[Lack, ...]:
+    """What the problem lacks for a full search, the most useful addition first."""
+    found = []
+    if package.reference is None:
+        found.append(_NO_REFERENCE)
+    if package.has_skipped_validators:
+        found.append(_SKIPPED_VALIDATOR)
+    elif not package.input_validators:
+        found.append(_NO_VALIDATOR)
+    if not package.has_generator:
+        found.append(_NO_GENERATOR)
+    return tuple(found)
+
+
 def why_no_hunt(package: Package) -> Message | None:
     """Why accepted submissions cannot be searched on new inputs, or None if they can."""
     if package.generator is None:
-        return message("This problem has no generator, so no new inputs can be made for it.")
+        return _NO_GENERATOR.consequence
     if package.reference is None:
-        return message(
-            "This problem has no reference solution, so the answers to new inputs are not known."
-        )
+        return _NO_REFERENCE.consequence
     return None

@@ -126,7 +126,8 @@ def _view(session: Session, submission: Submission) -> DiagnosisView | None:
         return DiagnosisView(status=jobs.status_of(job))
     # One from before an exam may hold an answer, and one from during it holds too little.
     if row and row.result and row.exam == _is_exam(session, submission):
-        return DiagnosisView(status=Status.FINISHED, **vars(row.result))
+        shown = {k: v for k, v in vars(row.result).items() if k in DiagnosisView.model_fields}
+        return DiagnosisView(status=Status.FINISHED, **shown)
     return None
 
 

@@ -80,7 +80,7 @@ def test_without_a_generator_it_says_that_only_samples_were_tried(explain):
     assert (diagnosis.counterexample, diagnosis.inputs_tried) == (None, 2)
     assert str(diagnosis.note) == (
         "Your program failed a test, but the search found no counterexample to show. "
-        "This problem has no generator, so no new inputs can be made for it. "
+        "This problem has no generator, so no random inputs can be made for it. "
         "Only samples could be tried. Your program passed 2 of the 2 tried."
     )
 
