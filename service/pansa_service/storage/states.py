@@ -44,6 +44,14 @@ class RejudgeStatus(StrEnum):
     DISCARDED = "discarded"
 
 
+class HiddenTests(StrEnum):
+    """How much a learner is told of the first hidden test that their submission fails."""
+
+    SECRET = "secret"  # nothing
+    SHRUNK = "shrunk"  # it may be made small, and then shown as the counterexample
+    SHOWN = "shown"  # that, and the test itself
+
+
 class JobKind(StrEnum):
     GRADE = "grade"  # of a submission
     RUN = "run"

@@ -6,7 +6,7 @@ No key points in a circle, so a backup can be restored table by table.
 from pansa_service.storage.models.accounts import Attempt, Secret, SpentKey, Token, User
 from pansa_service.storage.models.base import Base
 from pansa_service.storage.models.courses import Course, Member, Role
-from pansa_service.storage.models.diagnoses import DiagnosisRow
+from pansa_service.storage.models.diagnoses import DiagnosisRow, DisagreementRow, FailedTestRow
 from pansa_service.storage.models.drafts import Draft, DraftFile
 from pansa_service.storage.models.files import Blob
 from pansa_service.storage.models.operations import AuditEntry, Counter
@@ -39,8 +39,10 @@ __all__ = [
     "Counter",
     "Course",
     "DiagnosisRow",
+    "DisagreementRow",
     "Draft",
     "DraftFile",
+    "FailedTestRow",
     "Hunt",
     "Job",
     "Judging",

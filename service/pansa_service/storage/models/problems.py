@@ -9,6 +9,7 @@ from pansa_problems.messages import Message
 from pansa_problems.messages.documents import Sentence
 from pansa_service.storage.columns import Document
 from pansa_service.storage.models.base import NEVER_REUSE_IDS, Base, Created, Key
+from pansa_service.storage.states import HiddenTests
 
 
 class Problem(Base):
@@ -24,6 +25,9 @@ class Problem(Base):
     owner_id: Mapped[int | None]  # the user who made it; null for one from the command line
     hidden: Mapped[bool] = mapped_column(default=False)
     exam: Mapped[bool] = mapped_column(default=False)  # no counterexamples, no reference answers
+    hidden_tests: Mapped[HiddenTests] = mapped_column(
+        default=HiddenTests.SECRET, server_default=HiddenTests.SECRET.value
+    )
 
 
 class Alias(Base):
