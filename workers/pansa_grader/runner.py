@@ -4,7 +4,7 @@ import signal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from pansa_grader.sandbox import Box, Ending, Flush, RunFacts, Sandbox
+from pansa_grader.sandbox import Box, Ending, Flush, Partner, RunFacts, Sandbox, converse
 from pansa_problems.limits import Limits
 from pansa_problems.package import Program
 from pansa_problems.testsets import TestSet
@@ -35,7 +35,7 @@ class Runner:
         self.sandbox.warm(program.language)
         return box
 
-    def run(self, box: Box, stdin: bytes, limits: Limits) -> RunFacts:
+    def run(self, box: Box, stdin: bytes | Partner, limits: Limits) -> RunFacts:
         """Run for a verdict. A run that ends just over the CPU limit may be noise: repeat it."""
         grace_ms = round(limits.time_ms * _GRACE_SHARE) + _GRACE_MS
         extended = replace(limits, time_ms=limits.time_ms + grace_ms)
@@ -45,11 +45,11 @@ class Runner:
                 break
         return held_to(facts, limits)
 
-    def run_keeping_output(self, box: Box, stdin: bytes, limits: Limits) -> RunFacts:
+    def run_keeping_output(self, box: Box, stdin: bytes | Partner, limits: Limits) -> RunFacts:
         """Run for a trial, which shows what a program had printed even if it is stopped."""
         facts = self.run_once(box, stdin, limits, flush=Flush.WHEN_STOPPED)
         is_stopped = facts.ending in (*_OUT_OF_TIME, Ending.MEMORY_LIMIT)
-        if not is_stopped or facts.status != signal.SIGKILL:
+        if not is_stopped or facts.status != signal.SIGKILL or facts.conversation:
             return facts
         # It could not flush. Doing so at each line costs time, so this run gives only its output.
         again = self.run_once(box, stdin, limits, flush=Flush.EACH_LINE)
@@ -58,7 +58,7 @@ class Runner:
     def run_once(
         self,
         box: Box,
-        stdin: bytes,
+        stdin: bytes | Partner,
         limits: Limits,
         *,
         args: Sequence[str] = (),
@@ -66,7 +66,10 @@ class Runner:
         flush: Flush = Flush.AS_USUAL,
     ) -> RunFacts:
         self.between_runs()
-        facts = box.run(stdin, limits, args=args, files=files or {}, flush=flush)
+        if isinstance(stdin, Partner):
+            facts = converse(box, limits, stdin)
+        else:
+            facts = box.run(stdin, limits, args=args, files=files or {}, flush=flush)
         self.after_run(facts)
         return facts
 

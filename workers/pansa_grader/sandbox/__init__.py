@@ -8,7 +8,9 @@ only forks, and reports what `wait4` says. The sandbox knows no language: a `Run
 """
 
 from pansa_grader.sandbox.box import Box
+from pansa_grader.sandbox.conversation import Partner, converse
 from pansa_grader.sandbox.facts import (
+    Conversation,
     DoesNotCompile,
     Ending,
     Flush,
@@ -21,13 +23,16 @@ from pansa_grader.sandbox.sandbox import Sandbox
 
 __all__ = [
     "Box",
+    "Conversation",
     "DoesNotCompile",
     "Ending",
     "Flush",
     "Installation",
     "Interpreter",
+    "Partner",
     "RunFacts",
     "Runtime",
     "Sandbox",
     "SandboxError",
+    "converse",
 ]

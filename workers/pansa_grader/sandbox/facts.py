@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
+from pansa_problems.dialogues import Turn
 from pansa_problems.results import CompileError
 
 
@@ -56,3 +57,12 @@ class RunFacts:
     stderr: bytes  # its end, if it was long
     exception: str | None = None  # the uncaught one, in the program's own word: never trusted
     files: Mapping[str, bytes] = field(default_factory=dict)  # written to the scratch folder
+    conversation: "Conversation | None" = None  # if a partner stood in place of the input
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """What a program's partner did, and what the two wrote. Neither's `stdout` holds anything."""
+
+    partner: RunFacts
+    transcript: tuple[Turn, ...]
