@@ -1,6 +1,6 @@
 """A problem package, whichever format it was read from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
@@ -24,9 +24,19 @@ class PackageError(Explained):
     """The package cannot be used; the message names the file and the cause."""
 
 
+class Protocol(StrEnum):
+    """How a checker, a validator or a generator is started, and how it gives its result."""
+
+    ICPC = "icpc"
+    TESTLIB = "testlib"
+
+
 @dataclass(frozen=True)
 class Program:
-    """Source files in one language, of which `entry` is the one that is started."""
+    """Source files in one language, of which `entry` is the one that is started.
+
+    A compiler is given every file with an ending of that language. The other files are headers.
+    """
 
     name: str  # its path in the package, or "main.py" for a learner's source
     files: Mapping[str, str]
@@ -35,6 +45,7 @@ class Program:
     data_files: Mapping[str, bytes] = field(default_factory=dict)  # the rest of its folder
     calls: bool = False  # it is loaded as a module, and the calls in the input are made
     ignore_prompts: bool = False  # `input("...")` prints nothing
+    protocol: Protocol = Protocol.ICPC  # it means nothing for a solution
 
     @classmethod
     def from_source(
@@ -140,7 +151,8 @@ class Generator:
     """`program SEED ARG...` prints one input, and the same one for the same arguments.
 
     `program SEED random SIZE` prints a varied input of at most that size, and
-    `program SEED worst SIZE` the most costly kind of input of that size.
+    `program SEED worst SIZE` the most costly kind of input of that size. In testlib's protocol
+    the seed comes after the other arguments.
     """
 
     program: Program
@@ -190,6 +202,8 @@ class Package(Words):
     invalid_input_args: Mapping[str, Mapping[str, tuple[str, ...]]] = field(default_factory=dict)
     output_examples: tuple[OutputExample, ...] = ()
     checker_limits: Limits | None = None  # the least that the output validator is given
+    # The points from a testlib checker that stand for a test's whole score, such as 1 or 100.
+    full_points: Decimal | None = None
     source_bytes: int | None = None  # a longer submission does not compile
     full_score_accepts: bool = False  # AC even if a test that is worth nothing fails
     empty_output_ok: bool = False  # the author confirms that printing nothing may pass
@@ -237,6 +251,21 @@ class Package(Words):
         """This package with the solution of that name, if there is one, as its reference."""
         named = (solution.program for solution in self.solutions if solution.program.name == name)
         return replace(self, reference=next(named, None))
+
+    def without(self, names: Container[str]) -> "Package":
+        """This package without the input validators and solutions of these names."""
+        validators = tuple(v for v in self.input_validators if v.name not in names)
+        solutions = tuple(s for s in self.solutions if s.program.name not in names)
+        candidates = (self.reference, *(s.program for s in solutions if s.must_pass))
+        skips = len(validators) < len(self.input_validators)
+        return replace(
+            self,
+            input_validators=validators,
+            has_skipped_validators=self.has_skipped_validators or skips,
+            invalid_inputs=() if skips else self.invalid_inputs,  # they may be meant for that one
+            solutions=solutions,
+            reference=next((p for p in candidates if p and p.name not in names), None),
+        )
 
     def without_generated_data(self) -> "Package":
         """This package as it was before an export, so that a new seed gives new tests."""

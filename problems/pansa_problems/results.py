@@ -28,6 +28,9 @@ class TestResult:
     stderr: str | None = None  # the end of it, likewise
     judge_message: str | None = None  # the output validator's, for staff: it may quote the test
     team_message: str | None = None  # the output validator's, kept for a sample alone
+    # What the output validator gave an accepted test, in one of two ways; with neither, all of it.
+    points: Decimal | None = None
+    share: Decimal | None = None  # of the test's whole score, from 0 to 1
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,75 @@
-"""What a worker needs to run a package's programs. A toolchain has its language's name."""
+"""What a worker needs to run a package's programs. A toolchain has its language's name.
 
+A build cannot do without the *required* toolchains. Input validators and the jury's solutions are
+*optional*: a build uses those that its worker can run, and the test set keeps only them.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from pansa_problems.languages import LANGUAGES
+from pansa_problems.listing import some_of
+from pansa_problems.messages import Message, message
 from pansa_problems.package import Package, Program
 
 
 def checker_toolchains(package: Package) -> frozenset[str]:
     """What judging needs, besides the submission's own."""
-    return _of(package.output_validator)
+    return toolchains_of(package.output_validator)
+
+
+def required_toolchains(package: Package) -> frozenset[str]:
+    """What a build needs."""
+    generator = package.generator.program if package.generator else None
+    generators = (generator, *package.seed_generators, *package.single_generators)
+    tests = package.without_generated_data().tests
+    answering = package.reference if any(test.answer_path is None for test in tests) else None
+    return checker_toolchains(package) | toolchains_of(*generators, answering, package.independent)
+
+
+def optional_toolchains(package: Package) -> frozenset[str]:
+    return toolchains_of(*_optional_programs(package))
 
 
 def all_toolchains(package: Package) -> frozenset[str]:
-    """What building and explaining need. Other solutions than these can be done without."""
-    generator = package.generator.program if package.generator else None
-    generators = (generator, *package.seed_generators, *package.single_generators)
-    solvers = (package.reference, package.independent)
-    return _of(package.output_validator, *package.input_validators, *generators, *solvers)
+    """What trials, diagnoses, hunts and added tests need on a test set with this package."""
+    tools = toolchains_of(*package.input_validators, package.reference)
+    return required_toolchains(package) | tools
 
 
-def _of(*programs: Program | None) -> frozenset[str]:
+def toolchains_of(*programs: Program | None) -> frozenset[str]:
     return frozenset(program.language for program in programs if program)
+
+
+def limited_to(package: Package, installed: Collection[str]) -> Package:
+    """The package without the optional programs that need more than is installed."""
+    left_out = [p for p in _optional_programs(package) if toolchains_of(p).difference(installed)]
+    if not left_out:
+        return package
+    note = message(
+        "skipped, as this machine cannot run them: %(paths)s. %(advice)s",
+        paths=some_of([program.name for program in left_out]),
+        advice=what_to_install(toolchains_of(*left_out).difference(installed)),
+    )
+    return replace(package.without({p.name for p in left_out}), notes=(*package.notes, note))
+
+
+def what_to_install(missing: Iterable[str]) -> Message:
+    languages = [LANGUAGES[name] for name in sorted(missing)]
+    return message(
+        "For %(languages)s, install %(packages)s on a worker's machine and restart the worker.",
+        languages=", ".join(language.title for language in languages),
+        packages=", ".join(language.debian_package for language in languages),
+    )
+
+
+def lack_of(missing: Iterable[str]) -> Message:
+    """Why a package cannot be built where these toolchains are missing."""
+    return message(
+        "This problem's checker, generator or reference cannot run here. %(advice)s",
+        advice=what_to_install(missing),
+    )
+
+
+def _optional_programs(package: Package) -> list[Program]:
+    return [*package.input_validators, *(solution.program for solution in package.solutions)]

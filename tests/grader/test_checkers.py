@@ -1,6 +1,7 @@
 import pytest
 
-from pansa_grader.checkers import compare_lines, compare_tokens, validator_says
+from pansa_grader.checkers import compare_lines, compare_tokens
+from pansa_grader.protocols import validator_says
 from pansa_grader.sandbox import Ending
 from pansa_grader.tool_errors import ToolError
 from tests.support.grading import facts

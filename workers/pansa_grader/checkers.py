@@ -1,4 +1,4 @@
-"""Is this output right? Our comparison, the ICPC default validator, and a package's own validator.
+"""Is this output right? Our own comparisons, and the ICPC default validator.
 
 Outputs are compared as bytes, so one that is not UTF-8 is simply not the answer.
 """
@@ -10,15 +10,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from pansa_grader.excerpts import head
-from pansa_grader.sandbox import Ending, RunFacts
-from pansa_grader.tool_errors import ToolError, how_it_ended
+from pansa_grader.tool_errors import ToolError
 from pansa_problems.verdicts import Verdict
-
-EXIT_ACCEPTED = 42
-EXIT_REJECTED = 43
-MESSAGE_BYTES = 2048  # kept of each of an output validator's messages
-_PRAISE_BYTES = 256  # of one about an accepted output, which every test of a set may have
 
 _FLOAT = re.compile(rb"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[Ee][+-]?[0-9]+)?")
 TOKEN = re.compile(rb"\S+")
@@ -29,7 +22,6 @@ _TOLERANCES = {
     "float_relative_tolerance": ("relative",),
     "float_tolerance": ("absolute", "relative"),
 }
-_UNSUPPORTED_FEEDBACK = ("score.txt", "score_multiplier.txt", "nextpass.in")
 
 
 @dataclass(frozen=True)
@@ -39,6 +31,8 @@ class Checked:
     verdict: Verdict
     judge_message: str | None = None
     team_message: str | None = None
+    points: Decimal | None = None  # this and the next are as in `TestResult`
+    share: Decimal | None = None
 
 
 def compare_lines(output: bytes, answer: bytes) -> Verdict:
@@ -81,7 +75,7 @@ def parse_flags(args: tuple[str, ...]) -> Flags:
             raise ToolError(
                 "The default output validator has no argument %(word)s.", word=repr(word)
             )
-        tolerance = _number(next(words, "").encode())
+        tolerance = number_in(next(words, "").encode())
         if tolerance is None or tolerance < 0:
             raise ToolError(
                 "%(word)s must be followed by a number that is not negative.", word=word
@@ -111,39 +105,15 @@ def _tokens_match(given: list[bytes], expected: list[bytes], flags: Flags) -> bo
 
 
 def _is_close(given_token: bytes, expected_token: bytes, flags: Flags) -> bool:
-    given, expected = _number(given_token), _number(expected_token)
+    given, expected = number_in(given_token), number_in(expected_token)
     if given is None or expected is None:
         return False
     allowed = max(flags.absolute or 0, (flags.relative or 0) * abs(expected))
     return abs(given - expected) <= allowed
 
 
-def _number(token: bytes) -> Decimal | None:
+def number_in(token: bytes) -> Decimal | None:
     if not _FLOAT.fullmatch(token):
         return None
     number = _ARITHMETIC.create_decimal(token.decode())
     return number if number.is_finite() else None
-
-
-def validator_says(name: str, facts: RunFacts) -> Checked:
-    """What a run of the package's output validator says."""
-    for feedback in _UNSUPPORTED_FEEDBACK:
-        if feedback in facts.files:
-            raise ToolError(
-                "%(name)s wrote %(file)s: validators that score or ask for another pass "
-                "are not supported.",
-                name=name,
-                file=feedback,
-            )
-    if facts.ending is not Ending.EXITED or facts.status not in (EXIT_ACCEPTED, EXIT_REJECTED):
-        raise ToolError(
-            "An output validator must exit with 42 or 43, but %(ending)s",
-            ending=how_it_ended(name, facts),
-        )
-    verdict = Verdict.AC if facts.status == EXIT_ACCEPTED else Verdict.WA
-    size_bytes = _PRAISE_BYTES if verdict is Verdict.AC else MESSAGE_BYTES
-    judge, team = (
-        head(facts.files.get(file, b"").strip(), size_bytes) or None
-        for file in ("judgemessage.txt", "teammessage.txt")
-    )
-    return Checked(verdict, judge, team)

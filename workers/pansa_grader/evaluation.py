@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from pansa_grader.checkers import Checked
 from pansa_grader.languages import TOOLKITS
@@ -27,13 +28,21 @@ class Evaluation:
     language: str
     judge_message: str | None = None  # the output validator's; this and the next may quote the case
     team_message: str | None = None
+    points: Decimal | None = None  # this and the next are as in `TestResult`
+    share: Decimal | None = None
 
     def result(self, *, is_sample: bool) -> TestResult:
         """What may be stored and shown of this evaluation, if its case is a test."""
         names = TOOLKITS[self.language].exception_names
         result = result_of(self.facts, self.verdict, is_sample=is_sample, exception_names=names)
         team_message = self.team_message if is_sample else None
-        return replace(result, judge_message=self.judge_message, team_message=team_message)
+        return replace(
+            result,
+            judge_message=self.judge_message,
+            team_message=team_message,
+            points=self.points,
+            share=self.share,
+        )
 
 
 def evaluate(
@@ -60,4 +69,6 @@ def evaluate(
         box.program.language,
         checked.judge_message,
         checked.team_message,
+        checked.points,
+        checked.share,
     )

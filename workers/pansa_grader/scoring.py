@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
+from pansa_grader.tool_errors import ToolError
 from pansa_problems.messages import message
 from pansa_problems.package import Aggregation, Group, Package
 from pansa_problems.quantities import rounded_score
@@ -32,10 +33,29 @@ def run_in_order(test_set: TestSet, run: Callable[[int], TestResult]) -> list[Te
         lineage = lineages[test.group]
         skipped = failed and (not package.scored or _is_barred(lineage, failed))
         result = None if skipped else run(index)
+        if result and not test.is_sample:
+            _check_score(test, lineage[-1], result)
         if not _is_accepted(result):
             failed.update(group.name for group in lineage)
         results.append(result)
     return results
+
+
+def _check_score(test: TestCase, group: Group, result: TestResult) -> None:
+    """Raise ToolError if the checker gave a score that the test's group has no place for."""
+    if group.aggregation is Aggregation.PASS_FAIL:
+        if result.share not in (None, 1) or result.points not in (None, group.max_score):
+            raise ToolError(
+                "The checker gave %(test)s a score, but its group is worth all or nothing.",
+                test=test.name,
+            )
+    elif rounded_score(result.points or Decimal(0)) > rounded_score(group.test_score):
+        raise ToolError(
+            "The checker gave %(test)s %(points)s points, but it is worth at most %(most)s.",
+            test=test.name,
+            points=f"{result.points:f}",
+            most=rounded_score(group.test_score),
+        )
 
 
 def _lineages(group: Group, above: tuple[Group, ...] = ()) -> dict[str, tuple[Group, ...]]:
@@ -113,9 +133,18 @@ def _exact_score(test_set: TestSet, group: Group, results: Results) -> Decimal:
     tests = zip(test_set.tests, results, strict=True)
     own = [result for test, result in tests if test.group == group.name]
     worth = _test_worth(test_set.package, group, len(own))
-    scores = [worth if _is_accepted(result) else Decimal(0) for result in own]
+    scores = [_test_score(result, group, worth) for result in own]
     scores += [_exact_score(test_set, inner, results) for inner in group.groups]
     return min(_AGGREGATE[group.aggregation](scores), group.max_score) if scores else Decimal(0)
+
+
+def _test_score(result: TestResult | None, group: Group, worth: Decimal) -> Decimal:
+    """A checker's points are out of `group.test_score`, of which added tests leave `worth`."""
+    if result is None or result.verdict is not Verdict.AC:
+        return Decimal(0)
+    if result.points is None or rounded_score(result.points) >= rounded_score(group.test_score):
+        return worth if result.share is None else worth * result.share
+    return result.points if worth == group.test_score else result.points * worth / group.test_score
 
 
 def _test_worth(package: Package, group: Group, count: int) -> Decimal:

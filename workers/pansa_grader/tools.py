@@ -6,21 +6,19 @@ from contextlib import ExitStack
 from dataclasses import astuple, dataclass, replace
 from typing import Self
 
-from pansa_grader import checkers
+from pansa_grader import checkers, protocols
 from pansa_grader.checkers import Checked
-from pansa_grader.excerpts import tail
 from pansa_grader.exercise_checks import check_generated, check_returns
 from pansa_grader.runner import Runner
-from pansa_grader.sandbox import Box, DoesNotCompile, Ending, RunFacts
+from pansa_grader.sandbox import Box, DoesNotCompile, RunFacts
 from pansa_grader.tool_errors import ToolError, does_not_compile, how_it_ended
 from pansa_grader.verdicts import failure
 from pansa_problems.functions.comparing import first_wrong
 from pansa_problems.limits import Limits
 from pansa_problems.messages import Explained, Message, message
-from pansa_problems.package import SECRET, Comparison, Group, Package, Program
+from pansa_problems.package import SECRET, Comparison, Group, Package, Program, Protocol
 from pansa_problems.testsets import TestCase, TestSet
 from pansa_problems.verdicts import Verdict
-from pansa_problems.wordings import rule_in
 
 __all__ = ["Case", "InvalidInput", "ProblemTools", "ToolError", "derive_seed", "with_line_end"]
 
@@ -114,7 +112,11 @@ class ProblemTools:
         if self.package.generator is None:
             raise ToolError("The package has no generator.")
         program = self.package.generator.program
-        facts = self.run(program, b"", args=(str(seed), *args))
+        if program.protocol is Protocol.TESTLIB:
+            args = (*args, str(seed % _SEED_BOUND))
+        else:
+            args = (str(seed), *args)
+        facts = self.run(program, b"", args=args)
         if self.package.calls:
             check_generated(facts)
         return _ended_well(program, facts).stdout
@@ -129,7 +131,7 @@ class ProblemTools:
 
     def run_reference(self, data: bytes, limits: Limits | None = None) -> RunFacts:
         if self.package.reference is None:
-            raise ToolError("The package has no accepted Python solution to give the answer.")
+            raise ToolError("The package has no accepted solution to give the answer.")
         facts = self.run(self.package.reference, data, limits or self.reference_limits)
         if self.package.calls:
             check_returns(self.package.functions, data, facts)
@@ -153,16 +155,7 @@ class ProblemTools:
 
     def complaint_of(self, validator: Program, data: bytes, args: Sequence[str]) -> Message | None:
         """The rule by which this validator refuses the input, in each language that it gives."""
-        facts = self.run(validator, data, args=args)
-        if facts.ending is not Ending.EXITED:
-            raise ToolError(how_it_ended(validator.name, facts))
-        if facts.status == checkers.EXIT_ACCEPTED:
-            return None
-        # Many validators refuse by failing an assertion, so any other exit code is a refusal too.
-        rule = rule_in(tail(facts.stderr.rstrip())) or rule_in(tail(facts.stdout.rstrip()))
-        return rule or message(
-            "%(name)s refuses this input without saying why.", name=validator.name
-        )
+        return protocols.broken_rule(validator, self.run(validator, data, args=args))
 
     def place(self, data: bytes) -> Group:
         """The first secret group that takes this input."""
@@ -183,20 +176,23 @@ class ProblemTools:
         if self.package.calls:
             wrong = first_wrong(self.package.functions, case.input, case.answer, output)
             return Checked(Verdict.WA if wrong else Verdict.AC)
-        if validator := self.package.output_validator:
-            facts = self.run(
-                validator,
-                output,
-                self.checker_limits,
-                args=("test.in", "test.ans", "./", *case.checker_args),
-                files={"test.in": case.input, "test.ans": case.answer},
-            )
-            return checkers.validator_says(validator.name, facts)
+        if checker := self.package.output_validator:
+            facts = self._run_checker(checker, output, case)
+            return protocols.checker_says(checker, facts, self.package)
         if self.package.comparison is Comparison.TOKENS:
             return Checked(checkers.compare_tokens(output, case.answer, case.checker_args))
         if self.package.comparison is Comparison.JOINED_LINES:
             return Checked(checkers.compare_joined_lines(output, case.answer))
         return Checked(checkers.compare_lines(output, case.answer))
+
+    def _run_checker(self, checker: Program, output: bytes, case: Case) -> RunFacts:
+        files = {"test.in": case.input, "test.ans": case.answer}
+        if checker.protocol is Protocol.TESTLIB:
+            stdin, args = b"", ("test.in", "test.out", "test.ans", *case.checker_args)
+            files["test.out"] = output
+        else:
+            stdin, args = output, ("test.in", "test.ans", "./", *case.checker_args)
+        return self.run(checker, stdin, self.checker_limits, args=args, files=files)
 
     def box(self, program: Program) -> Box:
         """The program's box, which stays open until these tools are closed."""

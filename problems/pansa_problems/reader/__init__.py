@@ -1,7 +1,7 @@
 """Reads a package in the legacy, a draft or the 2025-09 format.
 
 What would change a verdict or a score is either carried over exactly or refused by name. What
-would not, such as a solution in C++, is skipped with a note.
+would not, such as a solution in Kotlin, is skipped with a note.
 
 Invariant: `_read_core` keeps the meaning that the first release gave to a package, and refuses
 none that it took, because that release's test sets are still read with it. A new rule goes in
@@ -24,6 +24,7 @@ from pansa_problems.package import (
     Program,
 )
 from pansa_problems.reader.additions import PANSA_YAML, Additions, read_additions
+from pansa_problems.reader.any_language import read_program
 from pansa_problems.reader.data import SCORING_KEYS, DataReader, Folder
 from pansa_problems.reader.data_files import with_data_files
 from pansa_problems.reader.examples import INVALID_INPUT_FOLDERS, inputs_in, with_examples
@@ -36,16 +37,17 @@ from pansa_problems.reader.groups import (
 from pansa_problems.reader.legacy_groups import LEGACY_KEYS, check_pass_fail_flags, legacy_groups
 from pansa_problems.reader.metadata import FORMAT_VERSION, Metadata, read_metadata, read_names
 from pansa_problems.reader.names import files_in_use
-from pansa_problems.reader.programs import CannotRun, read_program
+from pansa_problems.reader.programs import CannotRun, ReadProgram, read_only_python
+from pansa_problems.reader.protocols import with_protocols
 from pansa_problems.reader.solutions import read_solutions
 from pansa_problems.reader.solvers import with_solver_settings
 from pansa_problems.reader.starter import find_starter
 from pansa_problems.reader.texts import find_statements, find_titles
 from pansa_problems.reader.unused import account_for_the_rest
 from pansa_problems.reader.validators import (
-    input_validator_paths,
     read_input_validators,
     read_output_validator,
+    skips_validators,
 )
 from pansa_problems.words import Words
 
@@ -76,7 +78,7 @@ def read_words(files: Mapping[str, bytes]) -> Words:
 def read_as_first_release(files: Mapping[str, bytes]) -> Package:
     """The package of a test set that was built under schema 0001, which stored only its files."""
     metadata = read_metadata(files, notes=[]).model_copy(update={"grading": {}})
-    package, _ = _read_core(files, metadata, notes=[])
+    package, _ = _read_core(files, metadata, [], read_only_python)
     return package
 
 
@@ -85,7 +87,7 @@ def read_package(files: Mapping[str, bytes]) -> Package:
     notes: list[Message] = []
     metadata = read_metadata(files, notes)
     used = files_in_use(files, notes)
-    package, data = _read_core(used, metadata, notes)
+    package, data = _read_core(used, metadata, notes, read_program)
     _refuse_what_is_not_text(package)
     package = with_data_files(package)
     package = with_examples(
@@ -95,7 +97,7 @@ def read_package(files: Mapping[str, bytes]) -> Package:
     additions = read_additions(files)
     starter = find_starter(files, notes)
     return replace(
-        with_solver_settings(package, additions),
+        with_protocols(with_solver_settings(package, additions), additions.protocols),
         files=files,
         starter=starter,
         root=with_titles(package.root, additions.subtask_titles),
@@ -108,16 +110,16 @@ def read_package(files: Mapping[str, bytes]) -> Package:
 
 
 def _read_core(
-    files: Mapping[str, bytes], metadata: Metadata, notes: list[Message]
+    files: Mapping[str, bytes], metadata: Metadata, notes: list[Message], read: ReadProgram
 ) -> tuple[Package, Folder]:
     _refuse_unsupported_folders(files)
     additions = read_additions(files)
-    output_validator = read_output_validator(files, metadata, notes)
-    validators = read_input_validators(files, metadata, notes)
+    output_validator = read_output_validator(files, metadata, notes, read)
+    validators = read_input_validators(files, metadata, notes, read)
     data = DataReader(files, metadata, validators, notes).read(additions)
     root = _groups(data, metadata)
     tests = tuple(tests_in_order(data, root))
-    jury = read_solutions(files, metadata, additions, notes)
+    jury = read_solutions(files, metadata, additions, notes, read)
     is_ours = PANSA_YAML in files
     _check_answers(tests, can_compute=is_ours and jury.reference is not None)
     statements = find_statements(files, metadata, notes)
@@ -139,7 +141,7 @@ def _read_core(
         comparison=_comparison(additions, is_ours, () if output_validator else tests),
         output_validator=output_validator,
         input_validators=validators,
-        has_skipped_validators=len(validators) < len(input_validator_paths(files)),
+        has_skipped_validators=skips_validators(files, validators),
         invalid_inputs=inputs_in(files, INVALID_INPUT_FOLDERS) if is_ours and validators else (),
         generator=_generator(files, metadata, additions),
         seed_generators=tuple(
@@ -207,7 +209,7 @@ def _check_answers(tests: Sequence[PlannedTest], can_compute: bool) -> None:
             path=unanswered.input_path,
             name=unanswered.name,
         )
-    raise PackageError("generated tests need a Python solution in submissions/accepted/")
+    raise PackageError("generated tests need a solution in submissions/accepted/")
 
 
 def _comparison(additions: Additions, is_ours: bool, compared: Sequence[PlannedTest]) -> Comparison:

@@ -1,6 +1,7 @@
 """`pansa.yaml`: what Pansa adds to the format. Unlike in `problem.yaml`, no key may be unknown."""
 
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from typing import Annotated, Self
 
 from pydantic import (
@@ -17,7 +18,7 @@ from pansa_problems.input_format import InputFormat, Integers, Table
 from pansa_problems.languages import LANGUAGES
 from pansa_problems.limits import LimitOverride
 from pansa_problems.messages import Message, message, verbatim
-from pansa_problems.package import Comparison
+from pansa_problems.package import Comparison, Protocol
 from pansa_problems.reader.metadata import MemoryMiB, Seconds, Title
 from pansa_problems.verdicts import Verdict
 from pansa_problems.wordings import worded
@@ -94,9 +95,19 @@ class _InputPart(_Closed):
         return self
 
 
+class Protocols(_Closed):
+    """None leaves it to the program's source."""
+
+    output_validator: Protocol | None = None
+    input_validators: Protocol | None = None
+    generator: Protocol = Protocol.ICPC
+    full_points: Annotated[Decimal, Field(gt=0, le=1_000_000)] | None = None
+
+
 class Additions(_Closed):
     aliases: Annotated[tuple[_Alias, ...], Field(max_length=20)] = ()
     comparison: Comparison | None = None
+    protocols: Protocols = Protocols()
     reference: str | None = None
     independent: str | None = None
     limits: dict[str, _LanguageLimits] = Field(default_factory=dict)

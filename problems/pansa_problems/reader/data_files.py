@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pansa_problems.constants import substitute
 from pansa_problems.package import Package, PackageError, Program
+from pansa_problems.reader.programs import ELF_MAGIC, HEADER_ENDINGS
 
 MAX_DATA_FILE_BYTES = 32 << 20  # of all programs together: a built test set stores them
 
@@ -39,8 +40,13 @@ class _DataFileReader:
             return program
         folder = f"{program.name}/"
         names = (path.removeprefix(folder) for path in self._files if path.startswith(folder))
-        data = {name: self._content(folder + name) for name in names if name not in program.files}
+        others = (name for name in names if name not in program.files)
+        data = {n: self._content(folder + n) for n in others if self._is_data(folder + n)}
         return replace(program, data_files=data)
+
+    def _is_data(self, path: str) -> bool:
+        """Authors leave their own builds, and headers that nothing includes, in these folders."""
+        return not (path.endswith(HEADER_ENDINGS) or self._files[path].startswith(ELF_MAGIC))
 
     def _content(self, path: str) -> bytes:
         if path not in self._read:

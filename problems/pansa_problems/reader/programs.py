@@ -1,30 +1,36 @@
-"""Finding a package's programs, and telling those that we can run from the rest."""
+"""Finding a package's programs, and reading those that are written in Python 3."""
 
 import ast
 import posixpath
 import re
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from pansa_problems.constants import substitute
 from pansa_problems.documents import read_text
+from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.messages import Explained
 from pansa_problems.package import PackageError, Program
 
 MAX_PROGRAM_FILE_BYTES = 1 << 20
 MAX_PROGRAMS = 500  # in one folder, such as `submissions/`
 DOCUMENT_ENDINGS = (".md", ".txt", ".yaml", "README")  # of files that are never programs
+HEADER_ENDINGS = (".h", ".hh", ".hpp", ".hxx", ".inc")
+ELF_MAGIC = b"\x7fELF"  # how a compiled program starts
+
+# Takes the files, a program's path, the constants, and the declared entry and language.
+ReadProgram = Callable[
+    [Mapping[str, bytes], str, Mapping[str, str], str | None, str | None], Program
+]
 
 _PYTHON_ENDINGS = (".py", ".py3", ".pypy", ".pypy3")
 _OTHER_LANGUAGES = {
-    "C": ".c",
     "C#": ".cs",
-    "C++": ".cc .cpp .cxx .c++ .C",
     "Checktestdata": ".ctd",
     "Go": ".go",
     "Haskell": ".hs .lhs",
-    "Java": ".java .jar",
+    "Java bytecode": ".jar",
     "JavaScript": ".js",
     "Kotlin": ".kt",
     "Pascal": ".pas",
@@ -33,7 +39,12 @@ _OTHER_LANGUAGES = {
     "Rust": ".rs",
     "VIVA": ".viva",
 }
-_LANGUAGE_BY_ENDING = {e: name for name, es in _OTHER_LANGUAGES.items() for e in es.split()}
+_LANGUAGE_BY_ENDING = {e: name for name, es in _OTHER_LANGUAGES.items() for e in es.split()} | {
+    ending: language.title
+    for name, language in LANGUAGES.items()
+    for ending in language.endings
+    if name != DEFAULT_LANGUAGE
+}
 _ENTRY_NAMES = ("__main__.py", "main.py", "run")
 _PYTHON_SHEBANG = re.compile(rb"#![^\n]*(python|pypy)")
 _PYTHON_2_SHEBANG = re.compile(r"#![^\n]*(python|pypy)2")
@@ -57,20 +68,60 @@ def programs_in(paths: Iterable[str], folder: str, depth: int = 1) -> list[str]:
     return [path for path in found if not path.endswith(DOCUMENT_ENDINGS)]
 
 
-def read_program(
-    files: Mapping[str, bytes], path: str, constants: Mapping[str, str], entry: str | None = None
-) -> Program:
-    """The Python 3 program in a file or a folder."""
+def paths_of(files: Mapping[str, bytes], path: str) -> dict[str, str]:
+    """The paths of the files of the program in a file or a folder, by their names within it."""
     if path in files:
         paths = {posixpath.basename(path): path}
     else:
         paths = {p.removeprefix(f"{path}/"): p for p in files if p.startswith(f"{path}/")}
     if not paths:
         raise CannotRun("is not in the package")
+    return paths
+
+
+def read_source(files: Mapping[str, bytes], path: str, constants: Mapping[str, str]) -> str:
+    return substitute(read_text(files, path, MAX_PROGRAM_FILE_BYTES), constants)
+
+
+def language_title(name: str) -> str | None:
+    """The language that a file's ending stands for, whether or not Pansa has it. Not Python 3."""
+    return _LANGUAGE_BY_ENDING.get(posixpath.splitext(name)[1])
+
+
+def is_python(name: str, content: bytes) -> bool:
+    return name.endswith(_PYTHON_ENDINGS) or bool(
+        "." not in name and _PYTHON_SHEBANG.match(content)
+    )
+
+
+def read_only_python(
+    files: Mapping[str, bytes],
+    path: str,
+    constants: Mapping[str, str],
+    entry: str | None = None,
+    language: str | None = None,
+) -> Program:
+    """A program as the first release read it, which knew no other language and no script."""
+    if language and not language.startswith(("python3", "pypy3")):
+        raise CannotRun("is written in %(language)s", language=language)
+    paths = paths_of(files, path)
+    if title := next(filter(None, map(language_title, sorted(paths))), None):
+        raise CannotRun("is written in %(language)s", language=title)
+    if "build" in paths or ("run" in paths and not is_python("run", files[paths["run"]])):
+        raise CannotRun("is built or started by a shell script")
+    return python_program(files, path, constants, entry)
+
+
+def python_program(
+    files: Mapping[str, bytes], path: str, constants: Mapping[str, str], entry: str | None
+) -> Program:
     sources = {
-        name: substitute(read_text(files, paths[name], MAX_PROGRAM_FILE_BYTES), constants)
-        for name in _python_files(files, paths)
+        name: read_source(files, source, constants)
+        for name, source in sorted(paths_of(files, path).items())
+        if is_python(name, b"" if "." in name else files[source])
     }
+    if not sources:
+        raise CannotRun("is not written in any of Pansa's languages")
     entry = _entry(sources, entry)
     if _is_python_2(sources[entry]):
         raise CannotRun("is written in %(language)s", language="Python 2")
@@ -79,6 +130,8 @@ def read_program(
 
 def check_imports(program: Program) -> None:
     """The sandbox has the standard library and nothing else."""
+    if program.language != DEFAULT_LANGUAGE:
+        return
     own = {name.split("/")[0].removesuffix(".py") for name in program.files}
     for module in _imports(program.files[program.entry]):
         if module not in own and module not in sys.stdlib_module_names:
@@ -101,23 +154,6 @@ def _imports(source: str) -> Iterator[str]:
 def _parse(source: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(source)
-
-
-def _python_files(files: Mapping[str, bytes], paths: Mapping[str, str]) -> list[str]:
-    for name in sorted(paths):
-        if language := _LANGUAGE_BY_ENDING.get(posixpath.splitext(name)[1]):
-            raise CannotRun("is written in %(language)s", language=language)
-    python = [
-        name
-        for name, path in sorted(paths.items())
-        if name.endswith(_PYTHON_ENDINGS)
-        or ("." not in name and _PYTHON_SHEBANG.match(files[path]))
-    ]
-    if "build" in paths or ("run" in paths and "run" not in python):
-        raise CannotRun("is built or started by a shell script")
-    if not python:
-        raise CannotRun("is not written in Python")
-    return python
 
 
 def _entry(sources: Mapping[str, str], declared: str | None) -> str:

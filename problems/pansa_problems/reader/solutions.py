@@ -10,12 +10,19 @@ from pydantic import AfterValidator, Field
 
 from pansa_problems import globs
 from pansa_problems.documents import Section, fault_in, read_yaml, validate
+from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.messages import Message, message
 from pansa_problems.package import PackageError, Program, Requirement, Solution
 from pansa_problems.reader.additions import Additions
 from pansa_problems.reader.metadata import Metadata
 from pansa_problems.reader.notes import skipped_program, unused_key
-from pansa_problems.reader.programs import CannotRun, check_imports, programs_in, read_program
+from pansa_problems.reader.programs import (
+    HEADER_ENDINGS,
+    CannotRun,
+    ReadProgram,
+    check_imports,
+    programs_in,
+)
 from pansa_problems.verdicts import Verdict
 
 SUBMISSIONS_YAML = "submissions/submissions.yaml"
@@ -77,17 +84,23 @@ class Jury:
 
 
 def read_solutions(
-    files: Mapping[str, bytes], metadata: Metadata, additions: Additions, notes: list[Message]
+    files: Mapping[str, bytes],
+    metadata: Metadata,
+    additions: Additions,
+    notes: list[Message],
+    read: ReadProgram,
 ) -> Jury:
     rules = _read_rules(files, metadata)
     notes.extend(_unchecked_messages(rules))
     solutions: dict[str, Solution] = {}
     models = []
     for path in programs_in(files, "submissions", depth=2):
+        if path.endswith(HEADER_ENDINGS):
+            continue
         name = path.removeprefix("submissions/")
         own = [rule for glob, rule in rules.items() if globs.matches(glob, name)]
         try:
-            program = _read_solution(files, path, metadata, own)
+            program = _read_solution(files, path, metadata, own, read)
         except CannotRun as reason:
             if name in (additions.reference, additions.independent):
                 raise PackageError(
@@ -103,10 +116,14 @@ def read_solutions(
     for name in filter(None, (additions.reference, additions.independent, *additions.verdicts)):
         if name not in solutions:
             raise PackageError(
-                "pansa.yaml: there is no Python 3 program submissions/%(name)s", name=name
+                "pansa.yaml: there is no program submissions/%(name)s that Pansa can run", name=name
             )
     accepted = [name for name, solution in solutions.items() if solution.must_pass]
-    reference = additions.reference or next(iter(models + accepted), None)
+    # Python comes first, as it needs no compiler. A build may choose a faster one.
+    by_preference = sorted(
+        models + accepted, key=lambda name: solutions[name].program.language != DEFAULT_LANGUAGE
+    )
+    reference = additions.reference or next(iter(by_preference), None)
     return Jury(
         solutions=tuple(solutions.values()),
         reference=solutions[reference].program if reference else None,
@@ -141,13 +158,14 @@ def _unchecked_messages(rules: Mapping[str, _Rule]) -> Iterator[Message]:
 
 
 def _read_solution(
-    files: Mapping[str, bytes], path: str, metadata: Metadata, rules: list[_Rule]
+    files: Mapping[str, bytes], path: str, metadata: Metadata, rules: list[_Rule], read: ReadProgram
 ) -> Program:
-    for rule in rules:
-        if rule.language and not rule.language.startswith(("python3", "pypy3")):
-            raise CannotRun("is written in %(language)s", language=rule.language)
+    declared = [rule.language for rule in rules if rule.language]
+    others = [name for name in declared if not name.startswith(("python3", "pypy3"))]
     entry = next((rule.entrypoint for rule in rules if rule.entrypoint), None)
-    program = read_program(files, path, metadata.constant_values, entry)
+    program = read(
+        files, path, metadata.constant_values, entry, next(iter(others + declared), None)
+    )
     check_imports(program)
     return program
 

@@ -4,15 +4,22 @@ An input validator that we cannot run is skipped. An output validator decides ve
 we cannot run is refused.
 """
 
+import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from pansa_problems.documents import fault_in
 from pansa_problems.messages import Message, message
 from pansa_problems.package import PackageError, Program
 from pansa_problems.reader.metadata import SCORING_VALIDATORS, Metadata
 from pansa_problems.reader.notes import skipped_program
-from pansa_problems.reader.programs import CannotRun, check_imports, programs_in, read_program
+from pansa_problems.reader.programs import (
+    HEADER_ENDINGS,
+    CannotRun,
+    ReadProgram,
+    check_imports,
+    programs_in,
+)
 
 _SCORE_FILE = re.compile(r"\bscore(_multiplier)?\.txt")
 
@@ -21,13 +28,22 @@ def input_validator_paths(files: Mapping[str, bytes]) -> list[str]:
     return programs_in(files, "input_validators") + programs_in(files, "input_format_validators")
 
 
+def skips_validators(files: Mapping[str, bytes], validators: Sequence[Program]) -> bool:
+    """Whether the validators' folders hold more than these programs and their loose headers."""
+    read = {validator.name for validator in validators}
+    read.update(f"{posixpath.dirname(v.name)}/{name}" for v in validators for name in v.files)
+    return not read.issuperset(input_validator_paths(files))
+
+
 def read_input_validators(
-    files: Mapping[str, bytes], metadata: Metadata, notes: list[Message]
+    files: Mapping[str, bytes], metadata: Metadata, notes: list[Message], read: ReadProgram
 ) -> tuple[Program, ...]:
     validators = []
     for path in input_validator_paths(files):
+        if path.endswith(HEADER_ENDINGS):
+            continue
         try:
-            validator = read_program(files, path, metadata.constant_values)
+            validator = read(files, path, metadata.constant_values, None, None)
             check_imports(validator)
         except CannotRun as reason:
             notes.append(skipped_program(path, reason.message))
@@ -37,20 +53,17 @@ def read_input_validators(
 
 
 def read_output_validator(
-    files: Mapping[str, bytes], metadata: Metadata, notes: list[Message]
+    files: Mapping[str, bytes], metadata: Metadata, notes: list[Message], read: ReadProgram
 ) -> Program | None:
     path = _output_validator_path(files, metadata, notes)
     if path is None:
         return None
     try:
-        validator = read_program(files, path, metadata.constant_values)
+        validator = read(files, path, metadata.constant_values, None, None)
         check_imports(validator)
     except CannotRun as reason:
         raise PackageError(
-            "the output validator %(path)s %(reason)s; "
-            "only output validators in plain Python 3 are supported",
-            path=path,
-            reason=reason,
+            "the output validator %(path)s %(reason)s", path=path, reason=reason
         ) from reason
     if "scoring" in metadata.kinds and any(map(_SCORE_FILE.search, validator.files.values())):
         raise fault_in(path, SCORING_VALIDATORS)

@@ -9,6 +9,7 @@ from pansa_problems.frozen import freeze
 from pansa_problems.messages import Message
 from pansa_problems.reports import Checks, Report
 from pansa_problems.testsets import TestSet
+from pansa_problems.toolchains import all_toolchains
 from pansa_service.access.viewer import Viewer
 from pansa_service.problems.finding import (
     active_set,
@@ -60,6 +61,7 @@ def record_build(
         return
     row.status, row.limits = TestSetStatus.READY, built.limits
     row.frozen_package = freeze(built.package)
+    row.all_toolchains = all_toolchains(built.package)
     row.reference = built.package.reference.name if built.package.reference else None
     tests = [
         {

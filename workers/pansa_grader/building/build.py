@@ -17,9 +17,10 @@ from pansa_grader.sandbox import SandboxError
 from pansa_grader.tools import ProblemTools, ToolError
 from pansa_problems.messages import Message, message
 from pansa_problems.package import Package
-from pansa_problems.reports import Checks, Progress, Report
+from pansa_problems.reports import Checks, Finding, Progress, Report, Severity
 from pansa_problems.statements import statement_notes
 from pansa_problems.testsets import TestCase, TestSet, content_hash
+from pansa_problems.toolchains import lack_of, limited_to, required_toolchains
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,11 @@ def build_test_set(
     started = time.monotonic()
     if package.calls and checks is Checks.FULL:
         checks = Checks.MUTANTS  # nobody wrote these tests, so their teacher gets a measure of them
+    installed = runner.sandbox.interpreters
+    if missing := required_toolchains(package).difference(installed):
+        refusal = Finding(Severity.ERROR, lack_of(missing))
+        return Build(None, Report(checks, passed=False, findings=(refusal,)))
+    package = limited_to(package, installed)
     log = Log(package.strict, on_progress)
     for note in (*notes, *package.notes):
         log.note(note)

@@ -49,7 +49,8 @@ def check_empty_output(tools: ProblemTools, test_set: TestSet, log: Log, *, is_o
     def result(index: int) -> TestResult:
         nonlocal case
         case = Case.of_test(test_set, test_set.tests[index])
-        return TestResult(tools.check(b"", case).verdict, time_ms=0, memory_kib=0)
+        checked = tools.check(b"", case)
+        return TestResult(checked.verdict, 0, 0, points=checked.points, share=checked.share)
 
     try:
         judgement = judgement_of(test_set, run_in_order(test_set, result))
