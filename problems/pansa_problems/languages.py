@@ -14,11 +14,12 @@ class Language:
 
 
 DEFAULT_LANGUAGE = "python3"
+PYPY = "pypy3"
 LANGUAGES = {
     DEFAULT_LANGUAGE: Language(
         "Python", "python3", "main.py", (".py", ".py3"), "python", "python3"
     ),
-    "pypy3": Language("PyPy", "pypy3", "main.py", (), "python", "pypy3"),
+    PYPY: Language("PyPy", "pypy3", "main.py", (), "python", "pypy3"),
     "c": Language("C", "gcc", "main.c", (".c",), "c", "gcc"),
     "cpp": Language("C++", "g++", "main.cpp", (".cpp", ".cc", ".cxx", ".c++", ".C"), "cpp", "g++"),
     "java": Language("Java", "javac", "Main.java", (".java",), "java", "default-jdk-headless"),

@@ -4,7 +4,7 @@ Invariant: nothing here comes from a hidden test or depends on one. Of the judge
 verdicts, the compile error and the exceptions' names are read, which the learner already sees.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from pansa_grader.diagnosis.advice import Adviser
 from pansa_grader.diagnosis.budget import Effort, MeteredRunner
@@ -12,13 +12,13 @@ from pansa_grader.diagnosis.calls.advice import call_hints
 from pansa_grader.diagnosis.calls.search import search_calls
 from pansa_grader.diagnosis.cases import Cases
 from pansa_grader.diagnosis.differences import first_difference
-from pansa_grader.diagnosis.profiles import Measure, profile
+from pansa_grader.diagnosis.experiments import checked_hints
+from pansa_grader.diagnosis.profiles import Measure, explain_cost
 from pansa_grader.diagnosis.search import Findings, search
 from pansa_grader.diagnosis.subject import Subject, is_stalled, is_wrong
 from pansa_grader.diagnosis.summaries import SWITCHED_OFF, search_note
 from pansa_grader.evaluation import Evaluation
 from pansa_grader.excerpts import start_of
-from pansa_grader.hints import varying_result
 from pansa_grader.languages import TOOLKITS
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import DoesNotCompile
@@ -43,17 +43,18 @@ def diagnose(
     *,
     seed: int,
     counterexamples: bool = True,
+    offered: Collection[str] | None = None,
 ) -> Diagnosis:
     """Explain a judgement with hints, a counterexample and a profile, as far as each applies.
 
     `seed` must be unrelated to the test set's. Without `counterexamples`, output is compared with
-    an answer on the samples alone.
+    an answer on the samples alone. `offered` are the languages that the learner may choose.
     """
     if judgement.verdict in (Verdict.AC, Verdict.JE):
         return Diagnosis()
     program = test_set.package.submission(source, language)
     limits = runner.limits(test_set, language)
-    adviser = Adviser(runner.sandbox, test_set, program, limits)
+    adviser = Adviser(runner.sandbox, test_set, program, limits, offered)
     if judgement.compile_error:
         return Diagnosis(hints=adviser.on_compile_error(judgement.compile_error))
     try:
@@ -80,10 +81,18 @@ def diagnose(
         if failed := found or next(filter(is_wrong, on_samples), None):
             case = failed.case
             on_calls = call_hints(tools, box, limits, case.input, failed.facts, case.answer)
+        checked = []
+        if shown := failed or next(filter(is_stalled, on_samples), None):
+            checked = checked_hints(runner, program, limits, shown.case.input, shown.case.answer)
+        varying = [TOOLKITS[language].varying_hint()] if findings.varies else []
+        on_runs = _hints(adviser, on_samples, findings, judgement)
+        profile, remedies = None, list[Hint]()
+        if measure:
+            profile, remedies = explain_cost(subject, cases, measure, findings.stalled, offered)
         return Diagnosis(
-            hints=(*on_calls, *_hints(adviser, on_samples, findings, judgement)),
+            hints=(*on_calls, *_first_of_each([*checked, *on_runs, *varying, *remedies])),
             counterexample=_shown(found, source, test_set.package) if found else None,
-            profile=measure and profile(subject, cases, measure, findings.stalled),
+            profile=profile,
             inputs_tried=findings.inputs_tried,
             note=None if found else note,
         )
@@ -91,20 +100,18 @@ def diagnose(
 
 def _hints(
     adviser: Adviser, on_samples: list[Evaluation], findings: Findings, judgement: Judgement
-) -> tuple[Hint, ...]:
+) -> list[Hint]:
     hints = []
     for evaluation in (findings.counterexample, *on_samples):
         if evaluation and is_wrong(evaluation):
             hints += adviser.on_run(evaluation.case.input, evaluation.facts, evaluation.case.answer)
-    if findings.varies:
-        hints.append(varying_result())
     # In a scored problem, a later subtask may have another verdict than the whole.
     if Verdict.OLE in (judgement.verdict, *(test.verdict for test in judgement.tests if test)):
         hints += adviser.on_output_limit()
     for test in judgement.tests:
         if test and test.exception:
             hints += adviser.on_exception(test.exception)
-    return _first_of_each(hints)
+    return hints
 
 
 def _first_of_each(hints: Iterable[Hint]) -> tuple[Hint, ...]:

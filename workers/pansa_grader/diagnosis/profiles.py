@@ -1,10 +1,11 @@
 """Why a program is too slow or too large: how its cost grows, and which lines it goes to."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from pansa_grader.diagnosis.cases import Cases
+from pansa_grader.diagnosis.experiments import speedup_hints
 from pansa_grader.diagnosis.subject import Subject
 from pansa_grader.diagnosis.summaries import growth_summary
 from pansa_grader.languages import TOOLKITS
@@ -12,7 +13,7 @@ from pansa_grader.languages.toolkit import Cost
 from pansa_grader.sandbox import Ending, RunFacts
 from pansa_grader.tools import Case, ToolError
 from pansa_grader.verdicts import failure
-from pansa_problems.diagnoses import GrowthPoint, HotLine, Profile
+from pansa_problems.diagnoses import GrowthPoint, Hint, HotLine, Profile
 from pansa_problems.verdicts import Verdict
 
 _GROWTH_MS = 8000  # no larger size is begun after this
@@ -36,14 +37,34 @@ class _Measurement:
         return failure(self.yours) is not None
 
 
-def profile(
-    subject: Subject, cases: Cases, measure: Measure, stalled: Case | None
-) -> Profile | None:
-    """Measure how the cost grows, and find the lines that it goes to.
+def explain_cost(
+    subject: Subject,
+    cases: Cases,
+    measure: Measure,
+    stalled: Case | None,
+    offered: Collection[str] | None,
+) -> tuple[Profile | None, list[Hint]]:
+    """Measure how the cost grows, find the lines that it goes to, and try a usual remedy.
 
     `stalled` is a case that the program did not finish. It is profiled if no size is costly.
     """
     measurements = list(_measure_growth(subject, cases))
+    hints = []
+    if measure == "time" and measurements:
+        hints = speedup_hints(subject, measurements[-1].input, measurements[-1].yours, offered)
+    elif measure == "time" and stalled:
+        slow = subject.run(stalled.input, subject.runner.scaled(_GROWTH_RUN_MS))
+        hints = speedup_hints(subject, stalled.input, slow, offered)
+    return _profile(subject, cases, measure, stalled, measurements), hints
+
+
+def _profile(
+    subject: Subject,
+    cases: Cases,
+    measure: Measure,
+    stalled: Case | None,
+    measurements: list[_Measurement],
+) -> Profile | None:
     limits = subject.limits
     costly = _costly_input(measurements, measure, limits.memory_kib)
     stdin = costly.input if costly else stalled.input if stalled else None

@@ -1,13 +1,14 @@
 """Unscored runs, on the learner's own input or on the samples."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pansa_grader.checkers import trimmed_lines
 from pansa_grader.diagnosis.advice import Adviser
 from pansa_grader.diagnosis.calls.advice import call_hints
 from pansa_grader.diagnosis.cases import samples
 from pansa_grader.diagnosis.differences import first_difference
+from pansa_grader.diagnosis.experiments import checked_hints
 from pansa_grader.evaluation import evaluate
 from pansa_grader.excerpts import end_of, start_of
 from pansa_grader.runner import Runner
@@ -72,7 +73,14 @@ def try_inputs(
             inputs = [_Input(case.input, case) for case in known]
         else:
             inputs = [_examine(tools, known, stdin, answers)]
-        return tuple(_trial(box, given, limits, tools, adviser) for given in inputs)
+        trials = [_trial(box, given, limits, tools, adviser) for given in inputs]
+    for place, (given, trial) in enumerate(zip(inputs, trials, strict=True)):
+        if trial.verdict is Verdict.RE:  # the checks take seconds, so only one crash gets them
+            checked = checked_hints(runner, program, limits, given.data, None)
+            others = (hint for hint in trial.hints if all(hint.code != c.code for c in checked))
+            trials[place] = replace(trial, hints=(*checked, *others))
+            break
+    return tuple(trials)
 
 
 def _examine(tools: ProblemTools, known: list[Case], stdin: bytes, answers: bool) -> _Input:

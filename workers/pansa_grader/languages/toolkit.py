@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from pansa_grader import hints
 from pansa_grader.hints.printing import Printing
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import RunFacts, Runtime
 from pansa_problems.diagnoses import Hint, HotLine
 from pansa_problems.limits import Limits
+from pansa_problems.messages import Message
 from pansa_problems.package import Program
 from pansa_problems.results import CompileError
 
@@ -18,6 +20,14 @@ Version = tuple[int, int]
 
 class CannotMutate(Exception):
     """The source is one that the language's mutator cannot parse."""
+
+
+@dataclass(frozen=True)
+class Speedup:
+    """A learner's program with a usual remedy for slowness, to be timed against the original."""
+
+    program: Program
+    hint: Callable[[Message, str], Hint]  # from the times before and after
 
 
 @dataclass(frozen=True)
@@ -42,5 +52,12 @@ class Toolkit:
     hot_lines: Callable[[Runner, Program, bytes, Limits, Cost], tuple[HotLine, ...]] = (
         lambda runner, program, stdin, limits, cost: ()
     )
+    # Runs a failing program once more, with checks that judging leaves out. The two byte strings
+    # are the input and, unless it is secret, the answer.
+    check_run: Callable[[Runner, Program, Limits, bytes, bytes | None], list[Hint]] = (
+        lambda runner, program, limits, stdin, answer: []
+    )
+    speedup: Callable[[Program], Speedup | None] = lambda program: None
+    varying_hint: Callable[[], Hint] = hints.varying_result
     # Each source that one slip turns the given one into. Raises CannotMutate.
     mutate: Callable[[str], Sequence[str]] = lambda source: ()

@@ -1,6 +1,7 @@
 """Python, as CPython and PyPy run it."""
 
 from pansa_grader.languages.python import hints, hot_lines, interpreters, mutations, tracebacks
+from pansa_grader.languages.python.hints.speed import under_pypy
 from pansa_grader.languages.toolkit import Toolkit
 
 PYTHON = Toolkit(
@@ -12,5 +13,6 @@ PYTHON = Toolkit(
     printing=hints.PRINTING,
     traceback=tracebacks.traceback_of,
     hot_lines=hot_lines.find_hot_lines,
+    speedup=under_pypy,
     mutate=mutations.mutate,
 )

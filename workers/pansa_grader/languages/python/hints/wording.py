@@ -3,7 +3,7 @@
 from pansa_grader.hints import quoted
 from pansa_grader.languages.toolkit import Version
 from pansa_problems.diagnoses import Hint
-from pansa_problems.messages import message
+from pansa_problems.messages import Message, message
 
 
 def input_prompt(prompt: str, line: int | None = None) -> Hint:
@@ -113,3 +113,13 @@ def indentation(line: int | None = None) -> Hint:
         "spaces; line up the lines of one block exactly; and do not mix tabs with spaces."
     )
     return Hint("indentation", words, line)
+
+
+def try_pypy(before: Message, after: str) -> Hint:
+    words = message(
+        "On one input your program took %(before)s as Python, but %(after)s as PyPy, which runs "
+        "the same source. Choosing PyPy as the language may be enough.",
+        before=before,
+        after=after,
+    )
+    return Hint("try-pypy", words)
