@@ -96,8 +96,10 @@ def test_flags_that_the_format_forbids_are_our_fault(args, cause):
         facts(status=0),
         facts(status=42, ending=Ending.SIGNALLED),
         facts(status=42, ending=Ending.CPU_LIMIT),
-        facts(status=42, files={"score.txt": b"3"}),
-        facts(status=42, files={"score_multiplier.txt": b"0.5"}),
+        facts(status=42, files={"score.txt": b"three"}),
+        facts(status=42, files={"score_multiplier.txt": b"1.5"}),
+        facts(status=42, files={"score_multiplier.txt": b"1", "score.txt": b"1"}),
+        facts(status=42, files={"nextpass.in": b""}),
     ],
 )
 def test_an_output_validator_must_plainly_accept_or_reject(run):

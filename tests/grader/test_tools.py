@@ -38,7 +38,7 @@ def with_two_groups(easy_args, more=()):
 
 
 @pytest.mark.parametrize(
-    ("easy_args", "more"), [("[]", {}), ("['5']", {"input_validators/bounds.cpp": ""})]
+    ("easy_args", "more"), [("[]", {}), ("['5']", {"input_validators/bounds.ctd": ""})]
 )
 def test_an_input_that_is_not_shown_to_be_easy_belongs_to_the_last_group(runner, easy_args, more):
     with ProblemTools(runner, with_two_groups(easy_args, more)) as tools:

@@ -14,6 +14,7 @@ FIXTURE = Path(__file__).parents[1] / "fixtures" / "first_release_meanings.json"
 MEANINGS = json.loads(FIXTURE.read_text(encoding="utf-8"))
 PACKAGES = packages(is_migrated=True)
 WORDS = re.compile(r"problem\.yaml|pansa\.yaml|domjudge-problem\.ini|statement/.*")
+LATER_DEFAULTS = [("language", "python3"), ("protocol", "icpc")]
 
 
 def without_later_fields(now, then):
@@ -25,7 +26,7 @@ def without_later_fields(now, then):
     return {
         key: without_later_fields(value, then.get(key))
         for key, value in now.items()
-        if key in then or (value and (key, value) != ("language", "python3"))
+        if key in then or (value and (key, value) not in LATER_DEFAULTS)
     }
 
 

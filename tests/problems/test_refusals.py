@@ -44,10 +44,10 @@ def test_of_the_problem(problem_yaml, cause):
 @pytest.mark.parametrize(
     ("more", "cause"),
     [
-        ({"output_validator/v.cpp": ""}, "output_validator is written in C++"),
+        ({"output_validator/v.hs": ""}, "output_validator is written in Haskell"),
         ({"output_validator/v.py": "print 42"}, "Python 2"),
         ({"output_validator/v.py": "import numpy"}, "needs the module numpy"),
-        ({"output_validator/v.py": "", "output_validator/run": "#!/bin/sh"}, "shell script"),
+        ({"output_validator/v.py": "", "output_validator/run": "ls"}, "`run` script"),
         ({"output_validator/a.py": "", "output_validator/b.py": ""}, "no __main__.py"),
         ({"output_validators/a/v.py": "", "output_validators/b/v.py": ""}, "several output"),
         ({"domjudge-problem.ini": "special_compare = float"}, "special_compare"),
@@ -112,7 +112,7 @@ def test_of_constants_that_blow_a_file_up():
     ("pansa_yaml", "cause"),
     [
         ("alias: [a]", "pansa.yaml: alias: unknown key"),
-        ("reference: accepted/absent.py", "no Python 3 program submissions/accepted/absent.py"),
+        ("reference: accepted/absent.py", "no program submissions/accepted/absent.py"),
         ("generator: {program: g.py}", "the generator g.py is not in the package"),
         ("generator: {program: g.py, small_sizes: [2, 1]}", "the sizes must rise"),
         ("tests: {secret: [{name: a}]}", "`tests` needs a `generator`"),

@@ -60,9 +60,9 @@ def test_the_reference_is_the_model_solution_or_else_the_first_accepted():
 @pytest.mark.parametrize(
     ("name", "source", "reason"),
     [
-        ("a.cpp", "", "is written in C++"),
-        ("a/Main.java", "", "is written in Java"),
-        ("a.lua", "", "is not written in Python"),
+        ("a.kt", "", "is written in Kotlin"),
+        ("a/main.rs", "", "is written in Rust"),
+        ("a.lua", "", "is not written in any of Pansa's languages"),
         ("a.py", "#!/usr/bin/env python2\nprint(1)", "Python 2"),
         ("a.py", "print 'yes'", "Python 2"),
         ("a.py", "print(raw_input())", "Python 2"),

@@ -115,9 +115,8 @@ def _headers(
         includer, text = waiting.pop()
         for written in included_names(text):
             places = (posixpath.join(posixpath.dirname(includer), written), written)
-            name = next(
-                (n for n in map(posixpath.normpath, places) if f"{folder}/{n}" in files), ""
-            )
+            names = map(posixpath.normpath, places)
+            name = next((name for name in names if f"{folder}/{name}" in files), None)
             if not name and written.endswith(TESTLIB_HEADER):
                 raise CannotRun("needs %(name)s, which is not in its folder", name=written)
             if name and name not in found and name not in sources:

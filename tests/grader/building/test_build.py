@@ -103,7 +103,7 @@ def test_added_inputs_run_before_the_heavy_tests_in_the_order_of_their_names(run
 
 
 def test_ready_made_data_needs_no_program(runner):
-    package = foreign({"submissions/accepted/a.cpp": "int main() {}"})
+    package = foreign({"submissions/accepted/a.kt": "fun main() {}"})
     build = build_test_set(runner, package, 1, checks=Checks.MUTANTS, added=[b"9\n"])
     inputs = [input_of(build.test_set, test) for test in build.test_set.tests]
     assert inputs == [b"1\n", b"2\n", b"3\n"]
@@ -138,7 +138,7 @@ def test_a_foreign_program_that_fails_here_is_only_a_warning(runner, files):
     ("files", "cause"),
     [
         ({CHECKER: "1 / 0"}, "ZeroDivisionError"),
-        ({CHECKER: "open('score.txt', 'w').write('1')\nexit(42)"}, "score.txt"),
+        ({CHECKER: "open('score.txt', 'w').write('1')\nexit(42)"}, "gave a score"),
         ({"data/secret/test_group.yaml": "output_validator_args: [roughly]"}, "'roughly'"),
     ],
 )
