@@ -219,6 +219,7 @@ class Package(Words):
     solutions: tuple[Solution, ...] = ()
     # A foreign jury's solution may miss its verdict on this machine; ours may not.
     strict: bool = True
+    needs_pypy: bool = False  # its build found accepted Python that passes only under PyPy
     notes: tuple[Sentence, ...] = ()  # what was skipped while reading, and why
 
     @property

@@ -75,6 +75,7 @@ class SolutionRow:
     score: Decimal
     as_expected: bool
     tests: tuple[TestResult | None, ...]
+    under_pypy: bool = False  # these are its results there, as it missed its verdict under CPython
 
 
 @dataclass(frozen=True)

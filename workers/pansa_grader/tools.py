@@ -84,7 +84,7 @@ class ProblemTools:
             time_ms = max(_REFERENCE_CALLS_MS, package.time_limit_ms or 0) * runner.time_factor
             self.reference_limits = replace(self.reference_limits, time_ms=round(time_ms))
         self.cpu_ms = 0  # of all runs so far, for budgets
-        self._boxes: dict[str, Box] = {}
+        self._boxes: dict[tuple[str, str], Box] = {}
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
@@ -196,14 +196,15 @@ class ProblemTools:
 
     def box(self, program: Program) -> Box:
         """The program's box, which stays open until these tools are closed."""
-        if program.name not in self._boxes:
+        key = program.name, program.language
+        if key not in self._boxes:
             scratch = program is self.package.output_validator
             try:
                 box = self._stack.enter_context(self.runner.sandbox.open(program, scratch=scratch))
             except DoesNotCompile as refusal:
                 raise ToolError(does_not_compile(program.name, refusal)) from None
-            self._boxes[program.name] = box
-        return self._boxes[program.name]
+            self._boxes[key] = box
+        return self._boxes[key]
 
 
 def _ended_well(program: Program, facts: RunFacts) -> RunFacts:

@@ -121,7 +121,15 @@ def _prove(
         report = replace(report, solutions=check_solutions(bench, log))
     if checks is Checks.MUTANTS and not log.has_errors:
         report = replace(report, mutation=mutation_score(bench, report.solutions, seed, log))
-    return bench.test_set, report
+    return _noting_pypy(bench.test_set, report), report
+
+
+def _noting_pypy(test_set: TestSet, report: Report) -> TestSet:
+    package = test_set.package
+    only_there = {row.program for row in report.solutions if row.under_pypy}
+    if any(s.must_pass and s.program.name in only_there for s in package.solutions):
+        return replace(test_set, package=replace(package, needs_pypy=True))
+    return test_set
 
 
 def _bench(tools: ProblemTools, built: TestSet, tests: Sequence[Answered], log: Log) -> Bench:
@@ -130,7 +138,9 @@ def _bench(tools: ProblemTools, built: TestSet, tests: Sequence[Answered], log: 
     bench = Bench(tools, built)
     for index, test in enumerate(tests):
         if package.reference and test.reference_result:
-            bench.known[package.reference.name, index] = test.reference_result
+            bench.known[package.reference.name, package.reference.language, index] = (
+                test.reference_result
+            )
     if package.time_limit_ms is not None:
         return bench
     limits = package.limits(derive_time_limit_ms(bench, log))
@@ -152,7 +162,7 @@ def _test_set(package: Package, tests: Sequence[Answered]) -> TestSet:
 def _check_reference_margin(bench: Bench, log: Log) -> None:
     """Costs no run, and tells a host at the first start that the machine is too slow."""
     for solution in bench.test_set.package.solutions:
-        name = solution.program.name
-        results = [bench.known.get((name, index)) for index in range(len(bench.test_set.tests))]
+        key = solution.program.name, solution.program.language
+        results = [bench.known.get((*key, index)) for index in range(len(bench.test_set.tests))]
         if any(results):
             check_margins(bench, solution, results, log)

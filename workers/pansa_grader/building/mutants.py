@@ -190,7 +190,8 @@ class _Sieve:
     def _killer(self, mutant: Mutant, box: Box) -> int | None:
         limits = self._bench.limits(mutant.program)
         indices = range(len(self._bench.test_set.tests))
-        cost_ms = [self._bench.known[mutant.program.name, index].time_ms for index in indices]
+        key = mutant.program.name, mutant.program.language
+        cost_ms = [self._bench.known[*key, index].time_ms for index in indices]
         put_off: list[int] = []
         waiting = sorted(indices, key=lambda i: (cost_ms[i] + 2) / (self._kills[i] + 0.1))
         while waiting and len(put_off) < _TESTS_PUT_OFF:

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from pansa_grader.building.answers import Answered
 from pansa_grader.building.log import Log, quote
+from pansa_grader.building.pypy import ONLY_UNDER_PYPY, under_pypy, with_pypy_reference
 from pansa_grader.exercise_checks import check_against_stored
 from pansa_grader.tools import ProblemTools, ToolError
 from pansa_grader.verdicts import result_of
@@ -33,11 +34,17 @@ def prove_reference(
     """
     budget_ms = _BRIEF_PROOF_MS * tools.runner.time_factor if briefly else math.inf
     for place, candidate in enumerate(_candidates(tools.package)):
-        tools.package = replace(tools.package, reference=candidate)
-        if proven := _passed(tools, candidate, tests, budget_ms, log):
+        faults = Log(log.strict)
+        proven = _passed(tools, candidate, tests, budget_ms, faults)
+        for_pypy = None if proven else under_pypy(tools, candidate)
+        if for_pypy and (proven := _passed(tools, for_pypy, tests, budget_ms, Log(log.strict))):
+            tools.package = with_pypy_reference(tools.package, for_pypy)
+            log.note(ONLY_UNDER_PYPY, program=candidate.name)
+        if proven:
             if place:
                 log.note(message("It is the reference instead."), program=candidate.name)
             return proven
+        log.findings += faults.findings
     tools.package = tools.package.with_reference(None)
     return list(tests)
 
@@ -52,6 +59,7 @@ def _candidates(package: Package) -> list[Program]:
 def _passed(
     tools: ProblemTools, candidate: Program, tests: Sequence[Answered], budget_ms: float, log: Log
 ) -> list[Answered] | None:
+    tools.package = replace(tools.package, reference=candidate)
     stored = [test for test in tests if test.plan.answer_path]
     deadline_ms = tools.cpu_ms + budget_ms
     passed = {}

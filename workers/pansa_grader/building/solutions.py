@@ -13,6 +13,7 @@ from functools import partial
 from pansa_grader.building import expectations
 from pansa_grader.building.expectations import Miss, must_be_quick, must_be_slow, results_for
 from pansa_grader.building.log import Log
+from pansa_grader.building.pypy import ONLY_UNDER_PYPY, under_pypy
 from pansa_grader.evaluation import Manner, evaluate
 from pansa_grader.runner import Runner, held_to
 from pansa_grader.sandbox import Box, DoesNotCompile, RunFacts, SandboxError
@@ -27,6 +28,8 @@ from pansa_problems.results import Judgement, TestResult
 from pansa_problems.testsets import TestSet
 from pansa_problems.verdicts import Verdict
 
+_OF_THE_INTERPRETER = (Verdict.TLE, Verdict.MLE, Verdict.RE)
+
 
 @dataclass(frozen=True)
 class Bench:
@@ -34,8 +37,8 @@ class Bench:
 
     tools: ProblemTools
     test_set: TestSet
-    # By program and test, perhaps from a run under wider limits.
-    known: dict[tuple[str, int], TestResult] = field(default_factory=dict)
+    # By program, language and test, perhaps from a run under wider limits.
+    known: dict[tuple[str, str, int], TestResult] = field(default_factory=dict)
 
     def limits(self, program: Program) -> Limits:
         """The limits that a learner would have in this program's language."""
@@ -56,7 +59,7 @@ class Bench:
             yield partial(self._result, solution, box)
 
     def _result(self, solution: Solution, box: Box, index: int) -> TestResult:
-        key = (solution.program.name, index)
+        key = (solution.program.name, solution.program.language, index)
         known, limits = self.known.get(key), self.limits(solution.program)
         if not known or known.time_ms > limits.time_ms or known.memory_kib > limits.memory_kib:
             self.known[key] = self._run(solution, box, index)
@@ -94,9 +97,31 @@ def check_solutions(bench: Bench, log: Log) -> tuple[SolutionRow, ...]:
     def on_run(row: int, runs: int) -> None:
         log.progress("solutions", row * size + runs, total)
 
-    rows = [_row(bench, s, log, partial(on_run, row)) for row, s in enumerate(solutions)]
+    rows = [_best_row(bench, s, log, partial(on_run, row)) for row, s in enumerate(solutions)]
     log.progress("solutions", total, total)
     return tuple(rows)
+
+
+def _best_row(
+    bench: Bench, solution: Solution, log: Log, on_run: Callable[[int], None]
+) -> SolutionRow:
+    """The solution's row, which is that under PyPy if it gets its verdict only there."""
+    own = Log(log.strict)
+    row = _row(bench, solution, own, on_run)
+    # Where it is only too quick, or wrong, another interpreter has no part in the miss.
+    is_held_back = any(result and result.verdict in _OF_THE_INTERPRETER for result in row.tests)
+    if (
+        not row.as_expected
+        and is_held_back
+        and (program := under_pypy(bench.tools, solution.program))
+    ):
+        second = Log(log.strict)
+        again = _row(bench, replace(solution, program=program), second, lambda runs: None)
+        if again.as_expected:
+            second.note(ONLY_UNDER_PYPY, program=program.name)
+            row, own = replace(again, under_pypy=True), second
+    log.findings += own.findings
+    return row
 
 
 def _row(bench: Bench, solution: Solution, log: Log, on_run: Callable[[int], None]) -> SolutionRow:

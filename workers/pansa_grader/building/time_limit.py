@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from pansa_grader.building.expectations import covered, must_be_quick
 from pansa_grader.building.log import Log
+from pansa_grader.building.pypy import under_pypy
 from pansa_grader.building.solutions import Bench
 from pansa_grader.sandbox import DoesNotCompile
 from pansa_grader.tools import ToolError
+from pansa_problems.languages import DEFAULT_LANGUAGE, PYPY
 from pansa_problems.messages import message
 from pansa_problems.package import Solution
 from pansa_problems.results import TestResult
@@ -24,7 +27,7 @@ def derive_time_limit_ms(bench: Bench, log: Log) -> int:
     measured = [
         (slowest_ms, solution)
         for solution in log.each("time-limit", bounding)
-        if (slowest_ms := _measure(bench, solution)) is not None
+        if (slowest_ms := _bounding_ms(bench, solution)) is not None
     ]
     if not any(solution.must_pass for _, solution in measured):
         log.warning(
@@ -50,6 +53,24 @@ def derive_time_limit_ms(bench: Bench, log: Log) -> int:
         program=slowest.program.name,
     )
     return limit_ms
+
+
+def _bounding_ms(bench: Bench, solution: Solution) -> int | None:
+    """The solution's time; under PyPy where that under CPython would not make a sound limit.
+
+    A jury that also has compiled solutions shares one limit among all languages, and timed its
+    Python under PyPy. With CPython's time, its slow compiled solutions would pass.
+    """
+    package, own_ms = bench.test_set.package, _measure(bench, solution)
+    program = under_pypy(bench.tools, solution.program)
+    is_shared = any(s.program.language not in (DEFAULT_LANGUAGE, PYPY) for s in package.solutions)
+    # A solution within this time leaves the limit at its least value, whatever runs it.
+    negligible_ms = package.timing.resolution_ms / package.timing.ac_to_time_limit
+    is_sound = own_ms is not None and (not is_shared or own_ms <= negligible_ms)
+    if program is None or is_sound:
+        return own_ms
+    times = (own_ms, _measure(bench, replace(solution, program=program)))
+    return min((time_ms for time_ms in times if time_ms is not None), default=None)
 
 
 def _measure(bench: Bench, solution: Solution) -> int | None:
