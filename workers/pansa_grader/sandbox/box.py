@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Self
 
 from pansa_grader.sandbox.facts import Ending, Flush, RunFacts, SandboxError
@@ -29,7 +30,7 @@ class Box:
         self, server: Server, runtime: Runtime, program: Program, on_close: Callable[[], None]
     ) -> None:
         self.program = program
-        self._server, self._on_close = server, on_close
+        self._server, self._runtime, self._on_close = server, runtime, on_close
         with self._closing_on_failure():
             # Only then may the folder fill: an interpreter that is starting might import from it.
             server.await_ready()
@@ -74,7 +75,7 @@ class Box:
         if self._server.hung_up:
             raise SandboxError("The box is closed.")
         with self._closing_on_failure():
-            run = Run(self._server, streams, limits, args, files, Flush.AS_USUAL)
+            run = Run(self._server, self._runtime, streams, limits, args, files, Flush.AS_USUAL)
             with run.watch.killing_on_failure():
                 yield run
 
@@ -102,7 +103,7 @@ class Box:
         flush: Flush,
     ) -> tuple[RunFacts, bool]:
         with Streams(stdin) as streams:
-            run = Run(self._server, streams, limits, args, files, flush)
+            run = Run(self._server, self._runtime, streams, limits, args, files, flush)
             outcome = run.watch.follow()
             return run.facts(outcome), outcome.froze
 
@@ -113,12 +114,16 @@ class Run:
     def __init__(
         self,
         server: Server,
+        runtime: Runtime,
         streams: Streams,
         limits: Limits,
         args: Sequence[str],
         files: Mapping[str, bytes],
         flush: Flush,
     ) -> None:
+        self._most_shown_kib = limits.memory_kib
+        args = [*runtime.leading_args(limits), *args]
+        limits = replace(limits, memory_kib=limits.memory_kib + runtime.spare_memory_kib(limits))
         self.server, self._streams, self._limits, self._files = server, streams, limits, files
         self._scratch_bytes = limits.output_bytes + sum(map(len, files.values()))
         server.folders.lay_scratch(files)
@@ -130,12 +135,18 @@ class Run:
     def facts(self, outcome: Outcome) -> RunFacts:
         streams, limits = self._streams, self._limits
         flooded, exception = self._wrote_too_much(), streams.exception()
+        ending, memory_kib = (
+            _ending(outcome, limits, exception, flooded=flooded),
+            outcome.usage.memory_kib,
+        )
+        if ending is not Ending.MEMORY_LIMIT:
+            memory_kib = min(memory_kib, self._most_shown_kib)
         return RunFacts(
-            ending=_ending(outcome, limits, exception, flooded=flooded),
+            ending=ending,
             status=abs(os.waitstatus_to_exitcode(outcome.usage.wait_status)),
             cpu_ms=outcome.usage.cpu_ms,
             wall_ms=outcome.wall_ms,
-            memory_kib=outcome.usage.memory_kib,
+            memory_kib=memory_kib,
             stdout=streams.stdout(limits.output_bytes),
             stderr=streams.stderr + _last_words(outcome),
             exception=exception,

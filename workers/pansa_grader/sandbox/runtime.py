@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pansa_grader.sandbox.facts import Interpreter, RunFacts
+from pansa_problems.limits import Limits
 from pansa_problems.package import Program
 
 if TYPE_CHECKING:
@@ -41,3 +42,7 @@ class Runtime:
     extras: Mapping[str, str] = field(default_factory=dict)
     # The installation with the files of this program's extras; the same one if it has none.
     extend: Callable[[Installation, Program], Installation] = lambda usual, program: usual
+    # A virtual machine keeps the memory limit itself, and is told it in arguments that go first.
+    leading_args: Callable[[Limits], Sequence[str]] = lambda limits: ()
+    # What such a machine may take beyond the limit for itself. This never shows in a run's facts.
+    spare_memory_kib: Callable[[Limits], int] = lambda limits: 0
