@@ -1,8 +1,8 @@
 """Hints for a source that does not compile."""
 
 import re
-import unicodedata
 
+from pansa_grader.hints.pasting import pasted_character
 from pansa_grader.languages.python.hints import wording
 from pansa_grader.languages.toolkit import Version
 from pansa_problems.diagnoses import Hint
@@ -47,13 +47,7 @@ def compile_hints(source: str, error: CompileError, version: Version) -> tuple[H
 
 
 def _pasted_character(code: str, error: CompileError) -> Hint | None:
-    if not _INVALID_CHARACTER.search(error.message):
-        return None
-    for character in code:
-        if not character.isascii() and not f"x{character}".isidentifier():
-            name = f"U+{ord(character):04X} {unicodedata.name(character, '')}"
-            return wording.pasted_character(name.strip(), error.line)
-    return None
+    return pasted_character(code, error.line) if _INVALID_CHARACTER.search(error.message) else None
 
 
 def _indentation(error: CompileError) -> Hint | None:

@@ -39,15 +39,6 @@ def missing_module(module: str, line: int | None = None) -> Hint:
     return Hint("missing-module", words, line)
 
 
-def pasted_character(character: str, line: int | None = None) -> Hint:
-    words = message(
-        "Your source holds the character %(character)s, which often comes with code pasted from a "
-        "blog or a document. Type that line again with plain spaces, quotes and signs.",
-        character=quoted(character),
-    )
-    return Hint("pasted-character", words, line)
-
-
 def python_2(old: str, new: str, line: int | None = None) -> Hint:
     words = message(
         "%(old)s is Python 2, and the judge runs Python 3. Write %(new)s instead.",
