@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from pansa_problems.languages import DEFAULT_LANGUAGE
+from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_service.storage.columns import clock_ms
 from pansa_service.storage.database import upsert
 from pansa_service.storage.models import Worker
@@ -22,7 +22,7 @@ class WorkerFacts:
     slots: int
     time_factor: float
     sandbox: str
-    interpreters: Mapping[str, str]  # such as "CPython 3.11.7", by language
+    interpreters: Mapping[str, str]  # such as "CPython 3.11.7", by toolchain
 
 
 def heartbeat(session: Session, facts: WorkerFacts) -> None:
@@ -59,6 +59,11 @@ def _offering(session: Session) -> list[Worker]:
 
 
 def interpreters(session: Session) -> dict[str, str | None]:
-    """The languages on offer. Python always is, if as yet with no known version."""
+    """The languages on offer, each with its version."""
+    return {name: text for name, text in toolchains(session).items() if name in LANGUAGES}
+
+
+def toolchains(session: Session) -> dict[str, str | None]:
+    """The languages and Python packages on offer. Python always is, if with no known version."""
     known = {name: text for w in _offering(session) for name, text in w.interpreters.items()}
     return {DEFAULT_LANGUAGE: None, **known}
