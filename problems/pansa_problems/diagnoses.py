@@ -6,6 +6,7 @@ These are stored as JSON, so a field may be added, with a default, but never ren
 from dataclasses import dataclass
 from typing import Literal
 
+from pansa_problems.dialogues import Turn
 from pansa_problems.limits import Limits
 from pansa_problems.messages import Message, message
 from pansa_problems.messages.documents import Sentence, Text
@@ -93,6 +94,7 @@ class Trial:
     input_error: Sentence | None = None  # the rule that the input breaks, in the validator's words
     hints: tuple[Hint, ...] = ()
     checker_message: str | None = None  # what the output validator wrote for the learner
+    transcript: tuple[Turn, ...] | None = None  # of a sample of an interactive problem
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,9 @@ class Lack:
     remedy: Sentence  # for the problem's author
 
 
+NO_NEW_INPUTS = message(
+    "This problem is interactive, so it has no counterexamples, and no new inputs can be tried."
+)
 _NO_REFERENCE = Lack(
     "reference",
     message("This problem has no reference solution, so the answers to new inputs are not known."),
@@ -152,6 +157,8 @@ _NO_GENERATOR = Lack(
 
 def lacks(package: Package) -> tuple[Lack, ...]:
     """What the problem lacks for a full search, the most useful addition first."""
+    if package.interactive:
+        return ()  # no addition would allow a search
     found = []
     if package.reference is None:
         found.append(_NO_REFERENCE)
@@ -166,6 +173,8 @@ def lacks(package: Package) -> tuple[Lack, ...]:
 
 def why_no_hunt(package: Package) -> Message | None:
     """Why accepted submissions cannot be searched on new inputs, or None if they can."""
+    if package.interactive:
+        return NO_NEW_INPUTS
     if package.generator is None:
         return _NO_GENERATOR.consequence
     if package.reference is None:

@@ -196,6 +196,8 @@ class Package(Words):
     language_limits: Mapping[str, LimitOverride] = field(default_factory=dict)
     comparison: Comparison = Comparison.LINES
     output_validator: Program | None = None
+    interactive: bool = False  # a submission talks to `interactor`, or else to `output_validator`
+    interactor: Program | None = None  # testlib's kind: it writes a file that is checked as output
     input_validators: tuple[Program, ...] = ()
     has_skipped_validators: bool = False  # input validators that we cannot run
     invalid_inputs: tuple[str, ...] = ()  # paths of inputs that a validator must refuse

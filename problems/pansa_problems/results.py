@@ -6,6 +6,7 @@ These are stored as JSON, so a field may be added, with a default, but never ren
 from dataclasses import dataclass
 from decimal import Decimal
 
+from pansa_problems.dialogues import Turn
 from pansa_problems.limits import Limits
 from pansa_problems.messages.documents import Text
 from pansa_problems.verdicts import Verdict
@@ -31,6 +32,7 @@ class TestResult:
     # What the output validator gave an accepted test, in one of two ways; with neither, all of it.
     points: Decimal | None = None
     share: Decimal | None = None  # of the test's whole score, from 0 to 1
+    transcript: tuple[Turn, ...] | None = None  # in an interactive problem, for a sample alone
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from pansa_problems.package import Package, Program
 
 def checker_toolchains(package: Package) -> frozenset[str]:
     """What judging needs, besides the submission's own."""
-    return toolchains_of(package.output_validator)
+    return toolchains_of(package.output_validator, package.interactor)
 
 
 def required_toolchains(package: Package) -> frozenset[str]:
@@ -23,7 +23,8 @@ def required_toolchains(package: Package) -> frozenset[str]:
     generator = package.generator.program if package.generator else None
     generators = (generator, *package.seed_generators, *package.single_generators)
     tests = package.without_generated_data().tests
-    answering = package.reference if any(test.answer_path is None for test in tests) else None
+    lacks_answers = not package.interactive and any(test.answer_path is None for test in tests)
+    answering = package.reference if lacks_answers else None
     return checker_toolchains(package) | toolchains_of(*generators, answering, package.independent)
 
 

@@ -30,6 +30,7 @@ _FINEST_POINTS = 18  # decimal places, which is more than a double has
 # 3 is `_fail`. 4 is text after the answer, and 8 an output that ends too soon.
 _TESTLIB_VERDICTS = {0: Verdict.AC, 1: Verdict.WA, 2: Verdict.PE, 4: Verdict.PE, 8: Verdict.PE}
 _TESTLIB_EXIT_POINTS = 7
+TESTLIB_ACCEPTING = frozenset({0, _TESTLIB_EXIT_POINTS})
 _TESTLIB_POINTS = re.compile(rb"^points (\S+)", re.MULTILINE)
 # `_pc(n)` exits with n, which could pass for any verdict. Judges differ on what n is worth.
 _TESTLIB_PARTLY = re.compile(rb"^partially correct \(", re.MULTILINE)

@@ -13,6 +13,7 @@ from pansa_grader.runner import Runner
 from pansa_grader.sandbox import Box, DoesNotCompile, RunFacts
 from pansa_grader.tool_errors import ToolError, does_not_compile, how_it_ended
 from pansa_grader.verdicts import failure
+from pansa_problems.diagnoses import NO_NEW_INPUTS
 from pansa_problems.functions.comparing import first_wrong
 from pansa_problems.limits import Limits
 from pansa_problems.messages import Explained, Message, message
@@ -130,6 +131,8 @@ class ProblemTools:
         return _ended_well(program, self.run(program, b"", args=args)).stdout
 
     def run_reference(self, data: bytes, limits: Limits | None = None) -> RunFacts:
+        if self.package.interactive:
+            raise ToolError(NO_NEW_INPUTS)
         if self.package.reference is None:
             raise ToolError("The package has no accepted solution to give the answer.")
         facts = self.run(self.package.reference, data, limits or self.reference_limits)
@@ -198,7 +201,7 @@ class ProblemTools:
         """The program's box, which stays open until these tools are closed."""
         key = program.name, program.language
         if key not in self._boxes:
-            scratch = program is self.package.output_validator
+            scratch = program is self.package.output_validator or program is self.package.interactor
             try:
                 box = self._stack.enter_context(self.runner.sandbox.open(program, scratch=scratch))
             except DoesNotCompile as refusal:

@@ -96,9 +96,10 @@ def _new_path(package: Package, path: str) -> str | None:
 def _problem_yaml(slug: str, package: Package, time_limit_ms: int) -> dict[str, Any]:
     given = read_yaml(package.files, PROBLEM_YAML)
     kept = {key: given[key] for key in _KEPT_KEYS if given.get(key)}
+    kind = "scoring" if package.scored else "pass-fail"
     return {
         "problem_format_version": FORMAT_VERSION,
-        "type": "scoring" if package.scored else "pass-fail",
+        "type": [kind, "interactive"] if package.interactive else kind,
         "name": dict(package.titles),
         "uuid": given.get("uuid") or str(uuid.uuid5(uuid.NAMESPACE_URL, f"pansa:{slug}")),
         **kept,

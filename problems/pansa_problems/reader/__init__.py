@@ -34,6 +34,7 @@ from pansa_problems.reader.groups import (
     tests_in_order,
     with_titles,
 )
+from pansa_problems.reader.interactive import with_interaction
 from pansa_problems.reader.legacy_groups import LEGACY_KEYS, check_pass_fail_flags, legacy_groups
 from pansa_problems.reader.metadata import FORMAT_VERSION, Metadata, read_metadata, read_names
 from pansa_problems.reader.names import files_in_use
@@ -89,12 +90,12 @@ def read_package(files: Mapping[str, bytes]) -> Package:
     used = files_in_use(files, notes)
     package, data = _read_core(used, metadata, notes, read_program)
     _refuse_what_is_not_text(package)
-    package = with_data_files(package)
     package = with_examples(
         package, DataReader(used, metadata, package.input_validators, notes), notes
     )
-    notes.extend(account_for_the_rest(package, metadata, data))
     additions = read_additions(files)
+    package = with_data_files(with_interaction(package, metadata, additions, notes))
+    notes.extend(account_for_the_rest(package, metadata, data))
     starter = find_starter(files, notes)
     return replace(
         with_protocols(with_solver_settings(package, additions), additions.protocols),
@@ -121,7 +122,8 @@ def _read_core(
     tests = tuple(tests_in_order(data, root))
     jury = read_solutions(files, metadata, additions, notes, read)
     is_ours = PANSA_YAML in files
-    _check_answers(tests, can_compute=is_ours and jury.reference is not None)
+    if "interactive" not in metadata.kinds:  # there, a missing answer is an empty one
+        _check_answers(tests, can_compute=is_ours and jury.reference is not None)
     statements = find_statements(files, metadata, notes)
     package = Package(
         files=files,
@@ -156,7 +158,7 @@ def _read_core(
         reference=jury.reference,
         independent=jury.independent,
         solutions=jury.solutions,
-        strict=is_ours,
+        strict=is_ours and additions.strict,
     )
     return package, data
 

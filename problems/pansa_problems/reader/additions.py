@@ -108,6 +108,7 @@ class Additions(_Closed):
     aliases: Annotated[tuple[_Alias, ...], Field(max_length=20)] = ()
     comparison: Comparison | None = None
     protocols: Protocols = Protocols()
+    interactor: _Path | None = None
     reference: str | None = None
     independent: str | None = None
     limits: dict[str, _LanguageLimits] = Field(default_factory=dict)
@@ -120,6 +121,7 @@ class Additions(_Closed):
     empty_output_ok: bool = False
     ignore_prompts: bool = False
     calls: bool = False
+    strict: bool = True
     solvers_must_agree: bool = False
 
     @model_validator(mode="after")

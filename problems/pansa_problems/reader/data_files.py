@@ -18,6 +18,7 @@ def with_data_files(package: Package) -> Package:
     return replace(
         package,
         output_validator=package.output_validator and reader.whole(package.output_validator),
+        interactor=package.interactor and reader.whole(package.interactor),
         input_validators=tuple(map(reader.whole, package.input_validators)),
         generator=generator and replace(generator, program=reader.whole(generator.program)),
         seed_generators=tuple(map(reader.whole, package.seed_generators)),

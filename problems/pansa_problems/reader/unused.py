@@ -40,6 +40,7 @@ _BESIDE_A_TEST = re.compile(
 _LOOSE_FILE = re.compile(
     r"submissions/(?!submissions\.yaml)[^/]+|(in|out)put_(format_)?validators/[^/]+\.txt"
 )
+_DIALOGUE = re.compile(r"data/sample/.*\.interaction")
 _README = re.compile(r"(.*/)?README[^/]*", re.IGNORECASE)
 _UNUSED_KEYS = {"hint", "full_feedback", "static_validator_args"}
 
@@ -66,6 +67,8 @@ def _unused_files(package: Package, metadata: Metadata) -> Iterator[Message]:
             )
         unused.add("output_validators/")
     for path in files:
+        if package.interactive and _DIALOGUE.fullmatch(path):
+            continue
         is_loose = _LOOSE_FILE.fullmatch(path) and not path.startswith(f"{checker}/")
         if (is_loose or _is_stray_data(path, tests)) and not _README.fullmatch(path):
             unused.add(path)

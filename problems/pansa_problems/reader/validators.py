@@ -80,7 +80,7 @@ def _output_validator_path(
         raise PackageError(
             "problem.yaml asks for custom validation, but no output validator is here"
         )
-    if found and metadata.is_legacy and "custom" not in metadata.kinds:
+    if found and metadata.is_legacy and not {"custom", "interactive"} & metadata.kinds:
         notes.append(
             message("output_validators/ is not used: problem.yaml asks for the default validator")
         )

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pansa_grader.building.inputs import Input
 from pansa_grader.building.log import BuildFailed, Log
 from pansa_grader.checkers import parse_flags
+from pansa_grader.evaluation import evaluate
+from pansa_grader.runner import Runner
 from pansa_grader.tools import Case, ProblemTools, ToolError
 from pansa_grader.verdicts import result_of
 from pansa_problems.messages import Message
@@ -14,6 +16,7 @@ from pansa_problems.results import TestResult
 from pansa_problems.verdicts import Verdict
 
 _OUTPUT_VALIDATOR_PROBES = 3
+_PROBE_MS = 5000
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ def _answered(tools: ProblemTools, test: Input) -> Answered:
         return test
     if path := test.plan.answer_path:
         return Answered(test.plan, test.data, tools.package.files[path])
+    if tools.package.interactive:
+        return Answered(test.plan, test.data, b"")
     facts = tools.run_reference(test.data)
     result = result_of(facts, Verdict.AC, is_sample=False)
     answered = Answered(test.plan, test.data, facts.stdout, result)
@@ -53,14 +58,15 @@ def _answered(tools: ProblemTools, test: Input) -> Answered:
 
 def check_checker(tools: ProblemTools, tests: Sequence[Answered], log: Log) -> None:
     """Refuse a package in which every submission would be JE, whoever wrote it."""
-    if validator := tools.package.output_validator:
+    package = tools.package
+    if validator := package.interactor or package.output_validator:
         probes = tests[:_OUTPUT_VALIDATOR_PROBES]
         faults = [(test, fault) for test in probes if (fault := _fault_in_checking(tools, test))]
         # An answer file need not be a valid output, so it may upset a validator that works.
         report = log.error if len(faults) == len(probes) else log.warning
         for test, fault in faults[:1]:
             report(fault, test.plan.name, validator.name)
-    elif tools.package.comparison is Comparison.TOKENS:
+    if not package.output_validator and package.comparison is Comparison.TOKENS:
         for args, name in {test.plan.checker_args: test.plan.name for test in tests}.items():
             try:
                 parse_flags(args)
@@ -70,7 +76,24 @@ def check_checker(tools: ProblemTools, tests: Sequence[Answered], log: Log) -> N
 
 def _fault_in_checking(tools: ProblemTools, test: Answered) -> Message | None:
     try:
-        tools.check(test.answer, test.case)
+        if tools.package.interactive:
+            _try_interactor(tools, test.case)
+        else:
+            tools.check(test.answer, test.case)
     except ToolError as error:
         return error.message
     return None
+
+
+def _try_interactor(tools: ProblemTools, case: Case) -> None:
+    """Have it talk to the reference. Without one that compiles, it need only compile itself."""
+    package = tools.package
+    for program in filter(None, (package.interactor, package.output_validator)):
+        tools.box(program)
+    try:
+        box = tools.box(package.reference) if package.reference else None
+    except ToolError:
+        return  # which the reference's own proof reports
+    if box:
+        limits = package.limits(package.time_limit_ms or _PROBE_MS).of(box.program.language)
+        evaluate(box, case, limits.scaled(tools.runner.time_factor), tools, manner=Runner.run_once)

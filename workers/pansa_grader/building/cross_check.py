@@ -21,6 +21,8 @@ _BUDGET_MS = 45_000
 def cross_check(tools: ProblemTools, tests: Sequence[Answered], seed: int, log: Log) -> int:
     """The number of inputs on which the independent solver gives the reference's answer."""
     independent = tools.package.independent
+    if tools.package.interactive:
+        return 0  # the interactor alone says what is right
     if independent is None and tools.package.calls:
         return 0  # an exercise's one file has no place for a second solver
     if independent is None or tools.package.reference is None:

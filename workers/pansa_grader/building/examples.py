@@ -1,6 +1,7 @@
 """Checks that outputs are told apart: the package's own examples, and an output of nothing."""
 
 from pansa_grader.building.log import Log
+from pansa_grader.interaction import check_silence
 from pansa_grader.scoring import judgement_of, run_in_order
 from pansa_grader.tools import Case, ProblemTools, ToolError
 from pansa_problems.messages import message
@@ -49,7 +50,8 @@ def check_empty_output(tools: ProblemTools, test_set: TestSet, log: Log, *, is_o
     def result(index: int) -> TestResult:
         nonlocal case
         case = Case.of_test(test_set, test_set.tests[index])
-        checked = tools.check(b"", case)
+        is_interactive = tools.package.interactive
+        checked = check_silence(tools, case) if is_interactive else tools.check(b"", case)
         return TestResult(checked.verdict, 0, 0, points=checked.points, share=checked.share)
 
     try:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pansa_grader.building.log import BuildFailed, Log
 from pansa_grader.tools import InvalidInput, ProblemTools, ToolError, derive_seed, with_line_end
+from pansa_problems.diagnoses import NO_NEW_INPUTS
 from pansa_problems.messages import message
 from pansa_problems.package import Group, Package, PlannedTest, Program
 
@@ -158,6 +159,8 @@ def with_added(
 
 def _group_of_added(tools: ProblemTools, data: bytes, number: int, log: Log) -> Group | None:
     try:
+        if tools.package.interactive:
+            raise ToolError(NO_NEW_INPUTS)
         if tools.package.reference is not None:
             return tools.place(data)
         cause = message("the package has no accepted Python solution to give its answer.")

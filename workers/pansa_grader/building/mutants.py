@@ -100,7 +100,7 @@ def mutation_score(
     alive.sort(key=mutants.index)
     fresh = list(_fresh_inputs(bench.tools, derive_seed(seed, "mutants"))) if alive else []
     survivors = tuple(sieve.search(mutant, fresh, log) for mutant in log.each("search", alive))
-    if alive and not fresh:
+    if alive and not fresh and not package.interactive:
         log.note(
             message("The survivors were not tried on fresh inputs: the package has no generator.")
         )
@@ -139,7 +139,7 @@ def _mutants_of(solver: Program, log: Log) -> list[Mutant]:
 def _fresh_inputs(tools: ProblemTools, seed: int) -> Iterator[Case]:
     """Small ones first, so that a gap is shown by an input that is easy to read."""
     generator = tools.package.generator
-    if generator is None:
+    if generator is None or tools.package.interactive:
         return
     if tools.package.calls:
         sizes = (*generator.small_sizes, *generator.large_sizes[-1:])

@@ -10,11 +10,13 @@ from dataclasses import replace
 from pansa_grader.building.answers import Answered
 from pansa_grader.building.log import Log, quote
 from pansa_grader.building.pypy import ONLY_UNDER_PYPY, under_pypy, with_pypy_reference
+from pansa_grader.evaluation import evaluate
 from pansa_grader.exercise_checks import check_against_stored
+from pansa_grader.runner import Runner
 from pansa_grader.tools import ProblemTools, ToolError
 from pansa_grader.verdicts import result_of
 from pansa_problems.limits import Limits
-from pansa_problems.messages import message
+from pansa_problems.messages import joined, message
 from pansa_problems.package import SAMPLE, Package, Program
 from pansa_problems.results import TestResult
 from pansa_problems.verdicts import Verdict
@@ -60,7 +62,7 @@ def _passed(
     tools: ProblemTools, candidate: Program, tests: Sequence[Answered], budget_ms: float, log: Log
 ) -> list[Answered] | None:
     tools.package = replace(tools.package, reference=candidate)
-    stored = [test for test in tests if test.plan.answer_path]
+    stored = [test for test in tests if test.plan.answer_path or tools.package.interactive]
     deadline_ms = tools.cpu_ms + budget_ms
     passed = {}
     for test in sorted(stored, key=lambda test: (test.plan.group != SAMPLE, len(test.data))):
@@ -75,6 +77,8 @@ def _passed(
 
 
 def _accepted_result(tools: ProblemTools, test: Answered) -> TestResult:
+    if tools.package.interactive:
+        return _accepted_dialogue(tools, test)
     facts = tools.run_reference(test.data, _limits(tools))
     if tools.package.calls:
         check_against_stored(tools.package.functions, test.data, test.answer, facts.stdout)
@@ -84,6 +88,17 @@ def _accepted_result(tools: ProblemTools, test: Answered) -> TestResult:
             raise ToolError("The reference prints %(output)s, the sample %(answer)s.", **quoted)
         raise ToolError("The reference prints %(output)s, the stored answer %(answer)s.", **quoted)
     return result_of(facts, Verdict.AC, is_sample=False)
+
+
+def _accepted_dialogue(tools: ProblemTools, test: Answered) -> TestResult:
+    assert tools.package.reference is not None
+    box, limits = tools.box(tools.package.reference), _limits(tools) or tools.reference_limits
+    found = evaluate(box, test.case, limits, tools, manner=Runner.run_once)
+    tools.cpu_ms += found.facts.cpu_ms
+    if found.verdict is not Verdict.AC:
+        failed = message("The reference gets %(verdict)s.", verdict=found.verdict)
+        raise ToolError(joined([failed, found.judge_message]) if found.judge_message else failed)
+    return found.result(is_sample=False)
 
 
 def _limits(tools: ProblemTools) -> Limits | None:

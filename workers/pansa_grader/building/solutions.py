@@ -16,7 +16,7 @@ from pansa_grader.building.log import Log
 from pansa_grader.building.pypy import ONLY_UNDER_PYPY, under_pypy
 from pansa_grader.evaluation import Manner, evaluate
 from pansa_grader.runner import Runner, held_to
-from pansa_grader.sandbox import Box, DoesNotCompile, RunFacts, SandboxError
+from pansa_grader.sandbox import Box, DoesNotCompile, Partner, RunFacts, SandboxError
 from pansa_grader.scoring import Results, judgement_of, run_in_order
 from pansa_grader.tool_errors import does_not_compile
 from pansa_grader.tools import Case, ProblemTools, ToolError
@@ -84,7 +84,9 @@ class Bench:
             raise SandboxError(str(cause)) from error
         return evaluation.result(is_sample=False)
 
-    def _run_to_margin(self, runner: Runner, box: Box, data: bytes, limits: Limits, /) -> RunFacts:
+    def _run_to_margin(
+        self, runner: Runner, box: Box, data: bytes | Partner, limits: Limits, /
+    ) -> RunFacts:
         """One longer run gives both a slow program's verdict and the proof that it is not close."""
         facts = runner.run_once(box, data, replace(limits, time_ms=self.too_slow_ms(box.program)))
         return held_to(facts, limits)

@@ -11,6 +11,7 @@ from pansa_grader.diagnosis.budget import Effort, MeteredRunner
 from pansa_grader.diagnosis.calls.advice import call_hints
 from pansa_grader.diagnosis.calls.search import search_calls
 from pansa_grader.diagnosis.cases import Cases
+from pansa_grader.diagnosis.dialogues import diagnose_dialogue
 from pansa_grader.diagnosis.differences import first_difference
 from pansa_grader.diagnosis.experiments import checked_hints
 from pansa_grader.diagnosis.profiles import Measure, explain_cost
@@ -61,6 +62,9 @@ def diagnose(
         box = runner.sandbox.open(program)
     except DoesNotCompile as refusal:  # it was judged by a worker with another interpreter
         return Diagnosis(hints=adviser.on_compile_error(refusal.error))
+    if test_set.package.interactive:
+        with box:
+            return diagnose_dialogue(runner, test_set, box, limits, adviser, judgement)
     metered = MeteredRunner.around(runner)
     with box, ProblemTools(metered, test_set.package) as tools:
         subject = Subject(metered, tools, box, limits)

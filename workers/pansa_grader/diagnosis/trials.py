@@ -7,6 +7,7 @@ from pansa_grader.checkers import trimmed_lines
 from pansa_grader.diagnosis.advice import Adviser
 from pansa_grader.diagnosis.calls.advice import call_hints
 from pansa_grader.diagnosis.cases import samples
+from pansa_grader.diagnosis.dialogues import dialogue_trial
 from pansa_grader.diagnosis.differences import first_difference
 from pansa_grader.diagnosis.experiments import checked_hints
 from pansa_grader.evaluation import evaluate
@@ -69,7 +70,11 @@ def try_inputs(
         return (Trial(typed, Verdict.CE, limits=limits, compile_error=refusal.error, hints=hints),)
     with box, ProblemTools(runner, test_set.package) as tools:
         known = samples(test_set)
-        if stdin is None:
+        if test_set.package.interactive and stdin is None:
+            return tuple(dialogue_trial(box, case, limits, tools, adviser) for case in known)
+        if test_set.package.interactive:
+            inputs = [_Input(with_line_end(stdin or b""))]  # the judge's lines, as typed
+        elif stdin is None:
             inputs = [_Input(case.input, case) for case in known]
         else:
             inputs = [_examine(tools, known, stdin, answers)]

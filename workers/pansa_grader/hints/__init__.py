@@ -40,6 +40,16 @@ def output_limit(limits: Limits) -> Hint:
     return Hint("output-limit", words)
 
 
+def waiting() -> Hint:
+    words = message(
+        "Your program was stopped while it waited, and the judge was waiting for it too. Flush the "
+        "output after every line: print(..., flush=True) in Python, fflush(stdout) in C, "
+        "std::endl in C++, flush() on your writer in Java. Read only when the judge is due to "
+        "write, a line at a time, and never the whole input at once."
+    )
+    return Hint("waiting", words)
+
+
 def no_output() -> Hint:
     words = message(
         "Your program ended without printing anything. Only what it prints is judged: check that "
