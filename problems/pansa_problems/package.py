@@ -45,6 +45,7 @@ class Program:
     data_files: Mapping[str, bytes] = field(default_factory=dict)  # the rest of its folder
     calls: bool = False  # it is loaded as a module, and the calls in the input are made
     ignore_prompts: bool = False  # `input("...")` prints nothing
+    python_packages: tuple[str, ...] = ()  # what it may import besides the standard library
     protocol: Protocol = Protocol.ICPC  # it means nothing for a solution
 
     @classmethod
@@ -210,6 +211,7 @@ class Package(Words):
     full_score_accepts: bool = False  # AC even if a test that is worth nothing fails
     empty_output_ok: bool = False  # the author confirms that printing nothing may pass
     ignore_prompts: bool = False  # in submissions and in the package's own solutions
+    python_packages: tuple[str, ...] = ()  # what its programs and submissions may import
     functions: tuple[Function, ...] = ()  # what learners write, if this is a function exercise
     generator: Generator | None = None
     seed_generators: tuple[Program, ...] = ()  # `program SEED` prints one input
@@ -236,7 +238,12 @@ class Package(Words):
 
     def as_solver(self, program: Program) -> Program:
         """The program, marked to be run in the way that this problem's solutions are."""
-        return replace(program, calls=self.calls, ignore_prompts=self.ignore_prompts)
+        return replace(
+            program,
+            calls=self.calls,
+            ignore_prompts=self.ignore_prompts,
+            python_packages=self.python_packages,
+        )
 
     def submission(self, source: str, language: str) -> Program:
         return self.as_solver(Program.from_source(source, language=language))

@@ -1,4 +1,5 @@
-"""What a worker needs to run a package's programs. A toolchain has its language's name.
+"""What a worker needs to run a package's programs. A toolchain has its language's name, or
+stands for a Python package that the problem lists.
 
 A build cannot do without the *required* toolchains. Input validators and the jury's solutions are
 *optional*: a build uses those that its worker can run, and the test set keeps only them.
@@ -11,11 +12,13 @@ from pansa_problems.languages import LANGUAGES
 from pansa_problems.listing import some_of
 from pansa_problems.messages import Message, message
 from pansa_problems.package import Package, Program
+from pansa_problems.python_packages import not_installed, package_of, toolchain_of
 
 
 def checker_toolchains(package: Package) -> frozenset[str]:
     """What judging needs, besides the submission's own."""
-    return toolchains_of(package.output_validator, package.interactor)
+    listed = map(toolchain_of, package.python_packages)
+    return toolchains_of(package.output_validator, package.interactor).union(listed)
 
 
 def required_toolchains(package: Package) -> frozenset[str]:
@@ -56,7 +59,10 @@ def limited_to(package: Package, installed: Collection[str]) -> Package:
 
 
 def what_to_install(missing: Iterable[str]) -> Message:
-    languages = [LANGUAGES[name] for name in sorted(missing)]
+    names = sorted(missing)
+    languages = [LANGUAGES[name] for name in names if name in LANGUAGES]
+    if not languages:
+        return not_installed(", ".join(filter(None, map(package_of, names))))
     return message(
         "For %(languages)s, install %(packages)s on a worker's machine and restart the worker.",
         languages=", ".join(language.title for language in languages),
@@ -64,8 +70,10 @@ def what_to_install(missing: Iterable[str]) -> Message:
     )
 
 
-def lack_of(missing: Iterable[str]) -> Message:
+def lack_of(missing: Collection[str]) -> Message:
     """Why a package cannot be built where these toolchains are missing."""
+    if all(map(package_of, missing)):
+        return what_to_install(missing)
     return message(
         "This problem's checker, generator or reference cannot run here. %(advice)s",
         advice=what_to_install(missing),

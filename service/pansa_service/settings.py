@@ -46,6 +46,7 @@ class Settings(BaseSettings):
     sandbox: Literal["auto", "landlock", "bubblewrap"] = "auto"
     python: str | None = None
     pypy: str | None = None
+    python_packages: Path | None = None
     time_factor: float = Field(default=1.0, ge=0.1, le=20)
     workers: int | None = Field(default=None, ge=1, le=256)
 
@@ -64,10 +65,10 @@ class Settings(BaseSettings):
     trusted_proxy: str | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
-    @field_validator("data_dir")
+    @field_validator("data_dir", "python_packages")
     @classmethod
-    def _absolute(cls, path: Path) -> Path:
-        return path.expanduser().resolve()
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.expanduser().resolve()
 
     @field_validator("database_url")
     @classmethod

@@ -56,7 +56,7 @@ class Slot:
     ) -> None:
         self._service = service
         self._sandbox = sandbox
-        self._claimant = Claimant(worker, os.getpid(), slots, tuple(sandbox.interpreters), only)
+        self._claimant = Claimant(worker, os.getpid(), slots, tuple(sandbox.toolchains), only)
         self._stopping = stopping
         self._keeper = Keeper(service.database)
         self._looked_at = 0.0

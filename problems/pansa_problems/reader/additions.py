@@ -19,6 +19,7 @@ from pansa_problems.languages import LANGUAGES
 from pansa_problems.limits import LimitOverride
 from pansa_problems.messages import Message, message, verbatim
 from pansa_problems.package import Comparison, Protocol
+from pansa_problems.python_packages import fault_in_list
 from pansa_problems.reader.metadata import MemoryMiB, Seconds, Title
 from pansa_problems.verdicts import Verdict
 from pansa_problems.wordings import worded
@@ -121,6 +122,7 @@ class Additions(_Closed):
     empty_output_ok: bool = False
     ignore_prompts: bool = False
     calls: bool = False
+    python_packages: tuple[str, ...] = ()
     strict: bool = True
     solvers_must_agree: bool = False
 
@@ -140,6 +142,8 @@ class Additions(_Closed):
         if self.calls and (self.comparison or self.input or not self.reference):
             yield message("`calls` needs a `reference`, and takes no `comparison` and no `input`")
         yield from self._faults_in_tests()
+        if fault := fault_in_list(self.python_packages):
+            yield fault
         known: set[str] = set()
         for part in self.input:
             known.update(part.integers or ())

@@ -12,6 +12,7 @@ from pansa_problems.documents import read_text
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.messages import Explained
 from pansa_problems.package import PackageError, Program
+from pansa_problems.reader.additions import PANSA_YAML, read_additions
 
 MAX_PROGRAM_FILE_BYTES = 1 << 20
 MAX_PROGRAMS = 500  # in one folder, such as `submissions/`
@@ -125,16 +126,21 @@ def python_program(
     entry = _entry(sources, entry)
     if _is_python_2(sources[entry]):
         raise CannotRun("is written in %(language)s", language="Python 2")
-    return Program(name=path, files=sources, entry=entry)
+    return Program(name=path, files=sources, entry=entry, python_packages=_listed_packages(files))
+
+
+def _listed_packages(files: Mapping[str, bytes]) -> tuple[str, ...]:
+    is_worth_parsing = b"python_packages" in files.get(PANSA_YAML, b"")
+    return read_additions(files).python_packages if is_worth_parsing else ()
 
 
 def check_imports(program: Program) -> None:
-    """The sandbox has the standard library and nothing else."""
+    """A box has the standard library, and the Python packages that the problem lists."""
     if program.language != DEFAULT_LANGUAGE:
         return
     own = {name.split("/")[0].removesuffix(".py") for name in program.files}
     for module in _imports(program.files[program.entry]):
-        if module not in own and module not in sys.stdlib_module_names:
+        if module not in {*own, *program.python_packages, *sys.stdlib_module_names}:
             raise CannotRun("needs the module %(module)s", module=module)
 
 

@@ -10,7 +10,9 @@ from pansa_problems.reader.additions import Additions
 
 
 def with_solver_settings(package: Package, additions: Additions) -> Package:
-    package = replace(package, ignore_prompts=additions.ignore_prompts)
+    package = replace(
+        package, ignore_prompts=additions.ignore_prompts, python_packages=additions.python_packages
+    )
     if additions.calls and (reference := package.reference):
         if validator := package.output_validator:
             raise fault_in(

@@ -8,6 +8,7 @@ from pansa_cli.hosting import plain_errors
 from pansa_cli.local import bundled_packages, local_runner
 from pansa_cli.terminal import say
 from pansa_grader import doctor as examine
+from pansa_problems.python_packages import package_of
 from pansa_service.errors import SetupError
 from pansa_service.operations.doctor import Examined, examine_broker, examine_database
 from pansa_service.server.proxies import trusted_networks
@@ -34,6 +35,8 @@ def doctor() -> None:
         _line("Sandbox", " + ".join(("seccomp", *sandbox.layers)))
         for language, interpreter in sandbox.interpreters.items():
             _line(language, f"{interpreter.description} at {interpreter.executable}")
+        if packages := [text for name, text in sandbox.toolchains.items() if package_of(name)]:
+            _line("Packages", ", ".join(packages))
         checks = examine.self_test(sandbox)
         for check in checks:
             _line("Self-test", f"{check.name} {check.detail}".rstrip(), ok=check.passed)

@@ -6,6 +6,7 @@ from pansa_grader import hints
 from pansa_grader.diagnosis.cases import samples
 from pansa_grader.excerpts import head
 from pansa_grader.hints.outputs import output_hints
+from pansa_grader.hints.python_packages import with_listed_packages
 from pansa_grader.hints.wrong_language import other_language_hint
 from pansa_grader.languages import TOOLKITS
 from pansa_grader.sandbox import Ending, RunFacts, Sandbox
@@ -63,7 +64,8 @@ class Adviser:
                 found = [hints.exit_status(facts.status)]
         if not self._may_advise_on_prompts(answer):
             found = [hint for hint in found if hint.code != "input-prompt"]
-        return self._suitable(found)
+        packages = self._test_set.package.python_packages
+        return self._suitable([with_listed_packages(h, packages, self._language) for h in found])
 
     def on_output_limit(self) -> list[Hint]:
         return self._suitable([hints.output_limit(self._limits)])

@@ -7,6 +7,7 @@ import os
 import re
 
 from pansa_grader.excerpts import last_line
+from pansa_grader.languages.python.packages import PackageFolder
 from pansa_grader.languages.python.preloading import modules_to_preload
 from pansa_grader.sandbox import DoesNotCompile, Ending, RunFacts, SandboxError, kernel
 from pansa_grader.sandbox.runtime import CompilerRun
@@ -44,12 +45,15 @@ def command(executable: str, bytecode_folder: str | None) -> tuple[str, ...]:
     return executable, "-S", "-s", "-B", *options, "-c", _BOOTSTRAP
 
 
-def load(server: Server, program: Program, run_compiler: CompilerRun) -> None:
+def load(
+    packages: PackageFolder | None, server: Server, program: Program, run_compiler: CompilerRun
+) -> None:
     """Have a child compile the program's entry, and give the server the code for later children."""
     sources = {name: _encode(name, text) for name, text in program.files.items()}
     server.folders.lay_program({**program.data_files, **sources})
     modules = modules_to_preload(program)
-    server.tell_server((program.entry, modules, program.calls, program.ignore_prompts))
+    offer = (packages.entries(program), packages.to_preload(program)) if packages else ({}, [])
+    server.tell_server((program.entry, modules, offer, program.calls, program.ignore_prompts))
     facts = run_compiler([program.entry])
     if (facts.ending, facts.status) != (Ending.EXITED, 0):
         raise DoesNotCompile(_compile_error(facts))

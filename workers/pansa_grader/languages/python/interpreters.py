@@ -4,13 +4,15 @@ import marshal
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pansa_grader.excerpts import last_line
 from pansa_grader.languages.python import fork_server
+from pansa_grader.languages.python.packages import PackageFolder
 from pansa_grader.languages.python.preloading import COMMON_MODULES
 from pansa_grader.sandbox import Installation, Runtime, confine
 from pansa_grader.sandbox.facts import Interpreter, SandboxError
@@ -21,7 +23,8 @@ _INSIDE = Path(__file__).with_name("inside")
 _BOX_MODULES = (  # in order of import
     confine.__file__,
     writing.__file__,
-    *(str(_INSIDE / name) for name in ("likeness.py", "program.py", "calls.py", "server.py")),
+    *(str(_INSIDE / name) for name in ("likeness.py", "packages.py", "program.py", "calls.py")),
+    str(_INSIDE / "server.py"),
 )
 _OLDEST_VERSION = (3, 9)
 _SURVEY_SECONDS = 120
@@ -30,7 +33,30 @@ _SURVEY_SECONDS = 120
 def find_runtime(language: str, command: str) -> Runtime:
     """Raises SandboxError if `command` is not a Python that can grade."""
     interpreter = _identify(language, command)
-    return Runtime(interpreter, partial(_survey, interpreter), fork_server.load)
+    return Runtime(interpreter, partial(_survey, interpreter), partial(fork_server.load, None))
+
+
+def with_packages(runtime: Runtime, folder: Path | None) -> Runtime:
+    """The runtime whose programs may import those of the folder's packages that they list."""
+    packages = PackageFolder(folder, partial(_package_libraries, runtime.interpreter))
+    load = partial(fork_server.load, packages)
+    return replace(runtime, load=load, extras=packages.toolchains, extend=packages.extend)
+
+
+def shared_libraries(interpreter: Interpreter, paths: Sequence[str]) -> list[str]:
+    """The files that are loaded when this interpreter loads these shared libraries."""
+    return list(_ask(interpreter.executable, "--libraries", *paths))
+
+
+def _package_libraries(interpreter: Interpreter, paths: Sequence[str]) -> list[str]:
+    try:
+        return list(_ask(interpreter.executable, "--packages", *paths))
+    except SandboxError as error:
+        names = ", ".join(map(os.path.basename, paths))
+        raise SandboxError(
+            f"{interpreter.description} cannot import {names}. Install the packages of "
+            f"PANSA_PYTHON_PACKAGES with that interpreter's pip. {error}"
+        ) from error
 
 
 def _survey(interpreter: Interpreter, spare_folder: Path) -> Installation:

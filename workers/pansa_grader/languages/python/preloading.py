@@ -24,15 +24,25 @@ def modules_to_preload(program: Program) -> list[str]:
 
     A wrong guess costs only time, unless the program has a module with a standard one's name.
     """
-    own = {part.removesuffix(".py") for name in program.files for part in name.split("/")}
+    own = _own_modules(program)
     # Anonymous maps work only if the server has adapted `mmap`, so any mention of it counts.
     needed = {"mmap"} - own if any("mmap" in text for text in program.files.values()) else set()
+    return sorted(imported_names(program) & COMMON_MODULES | needed)
+
+
+def imported_names(program: Program) -> set[str]:
+    """The words of its import statements, or none if it hides a standard module with its own."""
+    own = _own_modules(program)
     if own & sys.stdlib_module_names:
-        return sorted(needed)
+        return set()
     words = {
         word
         for text in program.files.values()
         for match in _IMPORT.finditer(text)
         for word in re.findall(r"\w+", match[1] or match[2])
     }
-    return sorted(words & COMMON_MODULES | needed)
+    return words - own
+
+
+def _own_modules(program: Program) -> set[str]:
+    return {part.removesuffix(".py") for name in program.files for part in name.split("/")}

@@ -19,6 +19,7 @@ from pansa_grader.languages.python.inside.likeness import (
     make_anonymous_maps_private,
     resemble_plain_python,
 )
+from pansa_grader.languages.python.inside.packages import offer_packages
 from pansa_grader.languages.python.inside.program import (
     NOTE,
     as_main,
@@ -55,11 +56,13 @@ def serve(
     _freeze()
     if os.fork() == 0:
         confine_child(deny_list)
-        (entry,) = _take_job(jobs, control)
+        *_, entry = _take_job(jobs, control)
         compile_entry(os.path.join(folder, entry), entry)
     control.send(b"ready")
-    entry, modules, calls, ignore_prompts = _receive(control)[0]
+    entry, modules, (packages, preloaded), calls, ignore_prompts = _receive(control)[0]
     _preload(modules)
+    if packages:
+        offer_packages(packages, preloaded)
     if ignore_prompts:
         silence_prompts()
     _report(control)
