@@ -3,23 +3,27 @@
 import os
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 
+from pansa_grader.languages.gcc import CPP, C
 from pansa_grader.languages.python import PYTHON
 from pansa_grader.languages.toolkit import Toolkit
-from pansa_grader.sandbox import Runtime, Sandbox, SandboxError
+from pansa_grader.sandbox import Compiler, Runtime, Sandbox, SandboxError
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 
-TOOLKITS: Mapping[str, Toolkit] = {"python3": PYTHON, "pypy3": PYTHON}
+TOOLKITS: Mapping[str, Toolkit] = {"python3": PYTHON, "pypy3": PYTHON, "c": C, "cpp": CPP}
 
 Command = str | os.PathLike[str]
 
 
-def open_sandbox(layers: str = "auto", executables: Mapping[str, Command] = {}) -> Sandbox:
+def open_sandbox(
+    layers: str = "auto", executables: Mapping[str, Command] = {}, *, cache: Path | None = None
+) -> Sandbox:
     """A sandbox that runs every language that this machine has."""
-    return Sandbox(layers, find_runtimes(executables))
+    return Sandbox(layers, find_runtimes(executables), cache)
 
 
-def find_runtimes(executables: Mapping[str, Command]) -> dict[str, Runtime]:
+def find_runtimes(executables: Mapping[str, Command]) -> dict[str, Runtime | Compiler]:
     """A command that a setting names must work. One that is only on PATH is left out if not."""
     if unknown := sorted(executables.keys() - LANGUAGES.keys()):
         raise SandboxError(f"{unknown[0]} is not a language; there are {', '.join(LANGUAGES)}.")

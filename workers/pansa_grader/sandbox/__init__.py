@@ -4,12 +4,15 @@
 
 The worker hands each child its streams as descriptors and watches it through /proc. The server
 only forks, and reports what `wait4` says. The sandbox knows no language: a `Runtime` from
-`pansa_grader.languages` supplies the server, which applies `confine.py` to itself.
+`pansa_grader.languages` supplies the server, which applies `confine.py` to itself. A compiled
+language supplies a `Compiler` instead, and `compiled/` has its server.
 """
 
 from pansa_grader.sandbox.box import Box
+from pansa_grader.sandbox.compiled.toolchain import Build, Compiler
 from pansa_grader.sandbox.conversation import Partner, converse
 from pansa_grader.sandbox.facts import (
+    OUT_OF_MEMORY,
     Conversation,
     DoesNotCompile,
     Ending,
@@ -22,7 +25,10 @@ from pansa_grader.sandbox.runtime import Installation, Runtime
 from pansa_grader.sandbox.sandbox import Sandbox
 
 __all__ = [
+    "OUT_OF_MEMORY",
     "Box",
+    "Build",
+    "Compiler",
     "Conversation",
     "DoesNotCompile",
     "Ending",

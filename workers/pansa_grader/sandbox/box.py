@@ -6,10 +6,10 @@ import resource
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Self
+from typing import Protocol, Self
 
-from pansa_grader.sandbox.facts import Ending, Flush, RunFacts, SandboxError
-from pansa_grader.sandbox.runtime import Runtime
+from pansa_grader.sandbox.facts import OUT_OF_MEMORY, Ending, Flush, RunFacts, SandboxError
+from pansa_grader.sandbox.runtime import CompilerRun, Runtime
 from pansa_grader.sandbox.server import Server
 from pansa_grader.sandbox.streams import Streams
 from pansa_grader.sandbox.watch import MAX_THREADS, Outcome, Watch
@@ -23,18 +23,48 @@ _SPARE_ADDRESS_BYTES = 8 << 30
 MOST_RUNS = 3  # a run during which the worker was frozen is repeated
 
 
+class Launch(Protocol):
+    """How one program gets into its box, and how its runs start and end."""
+
+    def load(self, server: Server, run_compiler: CompilerRun) -> None: ...
+
+    def job(self, args: Sequence[str], limits: Limits, flush: Flush) -> tuple[object, Limits]:
+        """The message for a waiting child, and the limits at which to stop it."""
+
+    def read_ending(self, facts: RunFacts, limits: Limits) -> RunFacts: ...
+
+
+class Interpreted:
+    """The launch of a program whose server is its language's own interpreter."""
+
+    def __init__(self, runtime: Runtime, program: Program) -> None:
+        self._runtime, self._program = runtime, program
+
+    def load(self, server: Server, run_compiler: CompilerRun) -> None:
+        self._runtime.load(server, self._program, run_compiler)
+
+    def job(self, args: Sequence[str], limits: Limits, flush: Flush) -> tuple[object, Limits]:
+        words = [*self._runtime.leading_args(limits), *map(str, args)]
+        spare_kib = self._runtime.spare_memory_kib(limits)
+        kept = replace(limits, memory_kib=limits.memory_kib + spare_kib) if spare_kib else limits
+        return (words, address_bytes(kept), kept.output_bytes + 1, flush.value), kept
+
+    def read_ending(self, facts: RunFacts, limits: Limits) -> RunFacts:
+        return facts
+
+
 class Box:
     """`Sandbox.open` makes one. Closing it ends its processes and removes its files."""
 
     def __init__(
-        self, server: Server, runtime: Runtime, program: Program, on_close: Callable[[], None]
+        self, server: Server, launch: Launch, program: Program, on_close: Callable[[], None]
     ) -> None:
         self.program = program
-        self._server, self._runtime, self._on_close = server, runtime, on_close
+        self._server, self._launch, self._on_close = server, launch, on_close
         with self._closing_on_failure():
             # Only then may the folder fill: an interpreter that is starting might import from it.
             server.await_ready()
-            runtime.load(server, program, self._run_compiler)
+            launch.load(server, self._run_compiler)
 
     def __enter__(self) -> Self:
         return self
@@ -75,7 +105,7 @@ class Box:
         if self._server.hung_up:
             raise SandboxError("The box is closed.")
         with self._closing_on_failure():
-            run = Run(self._server, self._runtime, streams, limits, args, files, Flush.AS_USUAL)
+            run = Run(self._server, self._launch, streams, limits, args, files, Flush.AS_USUAL)
             with run.watch.killing_on_failure():
                 yield run
 
@@ -103,7 +133,7 @@ class Box:
         flush: Flush,
     ) -> tuple[RunFacts, bool]:
         with Streams(stdin) as streams:
-            run = Run(self._server, self._runtime, streams, limits, args, files, flush)
+            run = Run(self._server, self._launch, streams, limits, args, files, flush)
             outcome = run.watch.follow()
             return run.facts(outcome), outcome.froze
 
@@ -114,20 +144,18 @@ class Run:
     def __init__(
         self,
         server: Server,
-        runtime: Runtime,
+        launch: Launch,
         streams: Streams,
         limits: Limits,
         args: Sequence[str],
         files: Mapping[str, bytes],
         flush: Flush,
     ) -> None:
-        self._most_shown_kib = limits.memory_kib
-        args = [*runtime.leading_args(limits), *args]
-        limits = replace(limits, memory_kib=limits.memory_kib + runtime.spare_memory_kib(limits))
+        self._launch, self._stated_limits = launch, limits
+        job, limits = launch.job(args, limits, flush)
         self.server, self._streams, self._limits, self._files = server, streams, limits, files
         self._scratch_bytes = limits.output_bytes + sum(map(len, files.values()))
         server.folders.lay_scratch(files)
-        job = list(map(str, args)), _address_bytes(limits), limits.output_bytes + 1, flush.value
         server.tell_child(job, *streams.for_child)
         asks_first = flush is Flush.WHEN_STOPPED
         self.watch = Watch(server, streams, limits, self._wrote_too_much, asks_first=asks_first)
@@ -135,30 +163,31 @@ class Run:
     def facts(self, outcome: Outcome) -> RunFacts:
         streams, limits = self._streams, self._limits
         flooded, exception = self._wrote_too_much(), streams.exception()
-        ending, memory_kib = (
-            _ending(outcome, limits, exception, flooded=flooded),
-            outcome.usage.memory_kib,
-        )
-        if ending is not Ending.MEMORY_LIMIT:
-            memory_kib = min(memory_kib, self._most_shown_kib)
-        return RunFacts(
-            ending=ending,
+        facts = RunFacts(
+            ending=_ending(outcome, limits, exception, flooded=flooded),
             status=abs(os.waitstatus_to_exitcode(outcome.usage.wait_status)),
             cpu_ms=outcome.usage.cpu_ms,
             wall_ms=outcome.wall_ms,
-            memory_kib=memory_kib,
+            memory_kib=outcome.usage.memory_kib,
             stdout=streams.stdout(limits.output_bytes),
             stderr=streams.stderr + _last_words(outcome),
             exception=exception,
             files={} if flooded else self.server.folders.written(self._files),
         )
+        facts = self._launch.read_ending(facts, self._stated_limits)
+        if facts.exception == OUT_OF_MEMORY:
+            return replace(facts, ending=Ending.MEMORY_LIMIT)
+        most_kib = self._stated_limits.memory_kib
+        if facts.ending is not Ending.MEMORY_LIMIT and facts.memory_kib > most_kib:
+            return replace(facts, memory_kib=most_kib)  # the rest was the runtime's spare memory
+        return facts
 
     def _wrote_too_much(self) -> bool:
         flooded = self._streams.stdout_bytes() > self._limits.output_bytes
         return flooded or self.server.folders.scratch_exceeds(self._scratch_bytes)
 
 
-def _address_bytes(limits: Limits) -> int:
+def address_bytes(limits: Limits) -> int:
     wanted = limits.memory_kib * 1024 + _SPARE_ADDRESS_BYTES
     ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
     return wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
@@ -166,7 +195,7 @@ def _address_bytes(limits: Limits) -> int:
 
 def _ending(outcome: Outcome, limits: Limits, exception: str | None, *, flooded: bool) -> Ending:
     usage = outcome.usage
-    if usage.memory_kib > limits.memory_kib or exception == "MemoryError":
+    if usage.memory_kib > limits.memory_kib or exception == OUT_OF_MEMORY:
         return Ending.MEMORY_LIMIT
     if flooded:
         return Ending.OUTPUT_LIMIT

@@ -7,6 +7,7 @@ import os
 import shutil
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pansa_grader.sandbox.folders import BoxFolders
 from pansa_grader.sandbox.runtime import Installation
@@ -23,11 +24,26 @@ def find() -> str | None:
 
 def command(installation: Installation, folders: BoxFolders, *, alone: bool) -> list[str]:
     """The words that go before the server's command. `alone` means without Landlock."""
-    steps = [*_interpreter(installation, alone), *_devices(), *_own_folders(folders)]
+    steps = [*_interpreter(_as_one(installation), alone), *_devices(), *_own_folders(folders)]
     if alone:
         steps += _covers_for_proc()
     steps += [("--remount-ro", "/proc"), ("--remount-ro", "/")]
     return [find() or "bwrap", *_ISOLATION, *(word for step in steps for word in step), "--"]
+
+
+def _as_one(installation: Installation) -> Installation:
+    """All that is to be mounted: a toolchain's files, and those of its launcher's interpreter."""
+    python = installation.starts_on
+    if python is None:
+        return installation
+    folders = {*installation.data_folders, *filter(os.path.isdir, installation.executables)}
+    beneath = tuple(folder + os.sep for folder in (*folders, *python.library_folders))
+    files = {*python.files, *installation.files, *installation.executables} - folders
+    return replace(
+        python,
+        data_folders=tuple(sorted(it for it in folders if not it.startswith(beneath))),
+        files=tuple(sorted(it for it in files if not it.startswith(beneath))),
+    )
 
 
 def _interpreter(installation: Installation, alone: bool) -> Iterator[tuple[str, ...]]:

@@ -10,7 +10,7 @@ import resource
 OWN_PID = 0x7E57AB1E  # stands for the child's own id in its filter
 MAX_DESCRIPTORS = 64
 
-_PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_NO_NEW_PRIVS = 1, 4, 38
+_PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 4, 36, 38
 _SIGKILL = 9
 _CAPABILITY_VERSION_3 = 0x20080522
 _LANDLOCK_RESTRICT_SELF = 446
@@ -45,8 +45,11 @@ class Filter:
         _check("seccomp", _syscall(*self._call))
 
 
-def confine_server(ruleset: "int | None", allow_list: Filter) -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+def confine_server(ruleset: "int | None", allow_list: Filter, executes: bool = False) -> None:
+    # An exec makes a process dumpable again, and only a limit of 1 keeps the kernel from piping
+    # its core to the host's crash reporter.
+    core_bytes = int(executes and resource.getrlimit(resource.RLIMIT_CORE)[1] != 0)
+    resource.setrlimit(resource.RLIMIT_CORE, (core_bytes, core_bytes))
     resource.setrlimit(resource.RLIMIT_NOFILE, (MAX_DESCRIPTORS, MAX_DESCRIPTORS))
     _check("no_new_privs", _prctl(*_words(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)))
     header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
@@ -57,6 +60,10 @@ def confine_server(ruleset: "int | None", allow_list: Filter) -> None:
         _check("Landlock", _syscall(*_words(_LANDLOCK_RESTRICT_SELF, ruleset, 0)))
         os.close(ruleset)
     allow_list.load()
+
+
+def adopt_orphans() -> None:
+    _check("subreaper", _prctl(*_words(_PR_SET_CHILD_SUBREAPER, 1)))
 
 
 def confine_child(deny_list: Filter) -> None:

@@ -7,6 +7,8 @@ from enum import IntEnum, StrEnum
 from pansa_problems.dialogues import Turn
 from pansa_problems.results import CompileError
 
+OUT_OF_MEMORY = "MemoryError"  # as a run's exception, in any language: it ends at the memory limit
+
 
 class SandboxError(Exception):
     """The sandbox failed, not the program; the message says what a host can do about it."""

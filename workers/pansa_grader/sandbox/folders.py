@@ -77,13 +77,13 @@ class Workspace:
 
     def make_folders(self, *, scratch: bool) -> BoxFolders:
         # Landlock does not hide a file's size from one who knows its path, so names are random.
-        return BoxFolders(self._make_folder(), self._make_folder() if scratch else None)
+        return BoxFolders(self.make_folder(), self.make_folder() if scratch else None)
 
     def remove(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)
         os.close(self._lock)
 
-    def _make_folder(self) -> Path:
+    def make_folder(self) -> Path:
         return Path(tempfile.mkdtemp(prefix="", dir=self.path))
 
 

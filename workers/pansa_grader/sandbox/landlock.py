@@ -11,11 +11,12 @@ from collections.abc import Iterator
 
 from pansa_grader.sandbox import kernel
 from pansa_grader.sandbox.folders import BoxFolders
-from pansa_grader.sandbox.runtime import Installation
+from pansa_grader.sandbox.runtime import Installation, Role
 
 _CREATE_RULESET, _ADD_RULE = 444, 445
 _ASK_VERSION, _PATH_BENEATH = 1, 1
 _WRITE, _READ, _LIST, _REMOVE, _CREATE, _TRUNCATE = 1 << 1, 1 << 2, 1 << 3, 1 << 5, 1 << 8, 1 << 14
+_EXECUTE, _REMOVE_FOLDER, _CREATE_FOLDER, _MOVE = 1 << 0, 1 << 4, 1 << 7, 1 << 13
 _FILE_RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}  # how many; 16 from then on
 _NETWORK_SINCE, _SCOPES_SINCE = 4, 6
 
@@ -56,8 +57,14 @@ def _grants(installation: Installation, folders: BoxFolders) -> Iterator[tuple[s
         yield folder, _READ | _LIST
     for path in (*installation.files, "/dev/urandom"):
         yield path, _READ
+    for path in installation.executables:
+        yield path, _READ | _EXECUTE
     yield os.devnull, _READ | _WRITE
     yield str(folders.program), _READ | _LIST
+    if installation.role is Role.EXECUTABLE:
+        yield str(folders.program), _EXECUTE
+    if installation.role is Role.COMPILER:
+        yield str(folders.scratch), _CREATE_FOLDER | _REMOVE_FOLDER | _MOVE
     if folders.scratch:
         yield str(folders.scratch), _READ | _LIST | _WRITE | _CREATE | _REMOVE | _TRUNCATE
 

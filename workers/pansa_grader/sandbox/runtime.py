@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,14 @@ if TYPE_CHECKING:
 CompilerRun = Callable[[Sequence[str]], RunFacts]
 
 
+class Role(Enum):
+    """What a box is for, which decides what it may execute and start."""
+
+    INTERPRETER = auto()  # nothing
+    EXECUTABLE = auto()  # each run executes one file, once
+    COMPILER = auto()  # it may start processes, and make folders in its scratch folder
+
+
 @dataclass(frozen=True)
 class Installation:
     """The files that a box may read, and the command that starts its server."""
@@ -27,6 +36,10 @@ class Installation:
     closed_names: tuple[str, ...]  # entries of those folders that a box may not read
     data_folders: tuple[str, ...]  # readable as a whole, such as the time zone database
     files: tuple[str, ...]  # shared libraries and the like, outside those folders
+    executables: tuple[str, ...] = ()
+    role: Role = Role.INTERPRETER
+    # What the server needs only until it has confined itself: mounted, but closed by Landlock.
+    starts_on: "Installation | None" = None
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,19 @@
 import contextlib
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Self
 
 from pansa_grader.sandbox import bubblewrap, landlock
-from pansa_grader.sandbox.box import Box
+from pansa_grader.sandbox.box import Box, Interpreted, Launch
+from pansa_grader.sandbox.compiled.builder import Builder
+from pansa_grader.sandbox.compiled.cache import Cache, default_folder
+from pansa_grader.sandbox.compiled.toolchain import Build, Compiler
 from pansa_grader.sandbox.facts import SandboxError
 from pansa_grader.sandbox.folders import Workspace
-from pansa_grader.sandbox.runtime import Installation, Runtime
+from pansa_grader.sandbox.runtime import Installation, Role, Runtime
 from pansa_grader.sandbox.seccomp import build_filters
 from pansa_grader.sandbox.server import BUBBLEWRAP, LANDLOCK, Server
 from pansa_problems.languages import DEFAULT_LANGUAGE
@@ -25,20 +29,26 @@ _USER_NAMESPACES = " Is it allowed to make user namespaces?"
 class Sandbox:
     """Opens boxes, and ends them all when it is closed. `languages.open_sandbox` makes one.
 
-    Threads may share it. Make it in the process that uses it, not before a fork.
+    Threads may share it. Make it in the process that uses it, not before a fork. `cache` is
+    the folder for compiled programs; one that is not this user's alone is passed over.
     """
 
-    def __init__(self, layers: str, runtimes: Mapping[str, Runtime]) -> None:
+    def __init__(
+        self, layers: str, runtimes: Mapping[str, Runtime | Compiler], cache: Path | None = None
+    ) -> None:
         if sys.platform != "linux":
             raise SandboxError("The sandbox needs Linux: use WSL2 on Windows, Docker on macOS.")
         choices = _choices(layers)
-        build_filters()
-        self._runtimes = runtimes
+        build_filters(role=Role.INTERPRETER)
+        self.runtimes = runtimes
         self.interpreters = {name: runtime.interpreter for name, runtime in runtimes.items()}
         # What a worker announces: its languages and their extras, each with its version.
         self.toolchains = {name: found.description for name, found in self.interpreters.items()}
         for runtime in runtimes.values():
-            self.toolchains.update(runtime.extras)
+            if isinstance(runtime, Runtime):
+                self.toolchains.update(runtime.extras)
+        self._cache_folder = cache
+        self._builders: dict[str, Builder] = {}
         self._installations: dict[str, Installation] = {}
         self._warm: dict[str, Server] = {}
         self._servers: set[Server] = set()
@@ -69,8 +79,14 @@ class Sandbox:
             self._closed = True
             for server in list(self._servers):
                 self._retire(server)
+        self.await_background()
         self._reaper.shutdown()
         self._workspace.remove()
+
+    def await_background(self) -> None:
+        """Wait for what is being compiled in the background, such as a precompiled header."""
+        for builder in list(self._builders.values()):
+            builder.await_parts()
 
     def warm(self, language: str = DEFAULT_LANGUAGE) -> None:
         """Start the next box without waiting for it. If that fails, `open` will say why."""
@@ -78,19 +94,32 @@ class Sandbox:
             if language not in self._warm:
                 self._warm[language] = self._start(self._installation(language), scratch=False)
 
-    def open(self, program: Program, *, scratch: bool = False) -> Box:
+    def open(
+        self, program: Program, *, scratch: bool = False, build: Build = Build.SUBMISSION
+    ) -> Box:
         """Compile a program in a box for its language. Raises DoesNotCompile."""
         language = program.language
         with self._lock:
-            usual = self._installation(language)
-            installation = self._runtimes[language].extend(usual, program)
+            installation = usual = self._installation(language)
+            runtime = self.runtimes[language]
+            if isinstance(runtime, Runtime):
+                installation = runtime.extend(usual, program)
             is_usual = installation is usual and not scratch
             server = self._warm.pop(language, None) if is_usual else None
             if server and not server.is_alive():
                 self._retire(server)
                 server = None
             chosen = server or self._start(installation, scratch=scratch)
-        return Box(chosen, self._runtimes[language], program, on_close=lambda: self._retire(chosen))
+        launch: Launch
+        if isinstance(runtime, Runtime):
+            launch = Interpreted(runtime, program)
+        else:
+            try:
+                launch = self._builders[language].build(program, build)  # while the box starts
+            except BaseException:
+                self._retire(chosen)
+                raise
+        return Box(chosen, launch, program, on_close=lambda: self._retire(chosen))
 
     def _settle_on(self, choices: list[tuple[str, ...]]) -> None:
         """Take the first choice of layers in which a box really starts."""
@@ -120,11 +149,30 @@ class Sandbox:
             raise SandboxError(f"No interpreter for {language} is installed.")
         try:
             if language not in self._installations:
-                spare_folder = self._workspace.path / language
-                self._installations[language] = self._runtimes[language].survey(spare_folder)
+                self._installations[language] = self._survey(language)
         except OSError as error:
             raise SandboxError(f"The host could not start a box: {error}") from error
         return self._installations[language]
+
+    def _survey(self, language: str) -> Installation:
+        runtime = self.runtimes[language]
+        if isinstance(runtime, Runtime):
+            return runtime.survey(self._workspace.path / language)
+        cache = Cache(self._cache_folder or default_folder(), self._workspace.make_folder())
+        python = self._installation(DEFAULT_LANGUAGE)
+        self._builders[language] = Builder(runtime, python, cache, self._compilers_box)
+        return self._builders[language].installation
+
+    @contextlib.contextmanager
+    def _compilers_box(self, installation: Installation) -> Iterator[Server]:
+        with self._lock:
+            if self._closed:
+                raise SandboxError("The sandbox is closed.")
+            server = self._start(installation, scratch=True)
+        try:
+            yield server
+        finally:
+            self._retire(server)
 
     def _start(self, installation: Installation, *, scratch: bool) -> Server:
         try:

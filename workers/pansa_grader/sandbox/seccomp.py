@@ -12,6 +12,7 @@ import mmap
 import os
 import platform
 import resource
+import secrets
 import signal
 import socket
 import termios
@@ -21,6 +22,12 @@ from typing import NamedTuple
 from pansa_grader.sandbox import kernel
 from pansa_grader.sandbox.confine import OWN_PID
 from pansa_grader.sandbox.facts import SandboxError
+from pansa_grader.sandbox.runtime import Role
+
+# A compiled program's box refuses `execve` without this in the fourth argument, which the kernel
+# ignores and then clears. No program can read its filter or its launcher's memory, so the exec that
+# starts a program is its last. The set bits keep each half from being taken for OWN_PID.
+EXEC_KEY = secrets.randbits(64) | 1 << 63 | 1 << 31
 
 _LIBRARY = "libseccomp.so.2"
 _ALLOW, _KILL, _ERRNO = 0x7FFF0000, 0x80000000, 0x00050000
@@ -49,6 +56,9 @@ _ALWAYS = """
     kill tgkill
 """
 _SERVER_ONLY = "wait4 prctl seccomp"
+_COMPILER_ONLY = "execve vfork fork waitid mkdir mkdirat rmdir"
+_CHANGING_MODES = "chmod fchmod fchmodat"
+_ARCH_SET_FS = 0x1002  # with which a program on x86_64 sets up its thread's storage
 _FCNTL = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL)
 _IOCTL = (termios.TCGETS, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIONBIO)
 _ADVICE = (0, 1, 2, 3, 4, 8, 14, 15)  # hints and freeing; none that drops pages from the count
@@ -73,15 +83,15 @@ _Rule = tuple[int, str, *tuple[_Condition, ...]]
 
 
 @functools.cache
-def build_filters(architecture: str = platform.machine()) -> Filters:
+def build_filters(architecture: str = platform.machine(), role: Role = Role.INTERPRETER) -> Filters:
     library = _load_library()
     token = library.seccomp_arch_resolve_name(architecture.encode())
     if architecture not in ("x86_64", "aarch64") or not token:
         raise SandboxError(f"The sandbox runs on x86_64 and aarch64, not on {architecture}.")
     return Filters(
         library.seccomp_syscall_resolve_name_arch(token, b"seccomp"),
-        _assemble(library, token, _REFUSE, _allow_list()),
-        _assemble(library, token, _ALLOW, _deny_list()),
+        _assemble(library, token, _REFUSE, [*_allow_list(), *_for_executing(role)]),
+        _assemble(library, token, _ALLOW, _deny_list(role)),
     )
 
 
@@ -119,12 +129,29 @@ def _allow_list() -> Iterator[_Rule]:
     yield _ALLOW, "socketpair", *pair
 
 
-def _deny_list() -> Iterator[_Rule]:
+def _for_executing(role: Role) -> Iterator[_Rule]:
+    if role is not Role.INTERPRETER:
+        yield _ALLOW, "arch_prctl", _Condition(0, _EQUAL, _ARCH_SET_FS)
+    if role is Role.EXECUTABLE:
+        yield _ALLOW, "execve", _Condition(3, _EQUAL, EXEC_KEY)
+    if role is Role.COMPILER:  # which gets neither `setsid` nor `setpgid`, and so cannot leave
+        yield from ((_ALLOW, name) for name in _COMPILER_ONLY.split())
+        # A linker marks its output as executable. Landlock would let it mark any other file too.
+        yield from ((_IGNORE, name) for name in _CHANGING_MODES.split())
+
+
+def _deny_list(role: Role) -> Iterator[_Rule]:
+    # Such memory can be kept while unmapped, where the resident size does not show it.
+    yield _REFUSE, "mmap", _Condition(3, _MASKED, _SHARED_ANONYMOUS, _SHARED_ANONYMOUS)
+    if role is not Role.INTERPRETER:
+        core_limit = _Condition(1, _MASKED, _INT, resource.RLIMIT_CORE)
+        yield _IGNORE, "prlimit64", core_limit, _Condition(2, _NOT_EQUAL, 0)
+    if role is Role.COMPILER:
+        yield from ((_REFUSE, name) for name in ("prctl", "seccomp", "kill", "tgkill"))
+        return
     for name in _SERVER_ONLY.split():
         yield _REFUSE, name
     yield _REFUSE, "clone", _Condition(0, _MASKED, _CLONE_THREAD, 0)
-    # Such memory can be kept while unmapped, where the resident size does not show it.
-    yield _REFUSE, "mmap", _Condition(3, _MASKED, _SHARED_ANONYMOUS, _SHARED_ANONYMOUS)
     # SIGKILL is how the kernel ends a box when the host is short of memory, which is our fault.
     # So a program may not bring it on itself, whether by asking or through its CPU limit.
     for name, number in (("kill", 1), ("tgkill", 2)):

@@ -11,6 +11,7 @@ wait for ever.
 """
 
 import contextlib
+import errno
 import fcntl
 import marshal
 import os
@@ -56,6 +57,8 @@ class Server:
 
     def __init__(self, installation: Installation, layers: Sequence[str], folders: BoxFolders):
         self.folders = folders
+        # The program's folder, as the box sees it.
+        self.folder = bubblewrap.PROGRAM_FOLDER if BUBBLEWRAP in layers else str(folders.program)
         self._ready = self.hung_up = False
         self._child: tuple[bytes, int] | None = None  # its id within the box, and outside
         with contextlib.ExitStack() as theirs, contextlib.ExitStack() as ours:
@@ -71,8 +74,8 @@ class Server:
             if LANDLOCK in layers:
                 ruleset = landlock.build_ruleset(installation, folders)
                 theirs.callback(os.close, ruleset)
-            folder = bubblewrap.PROGRAM_FOLDER if BUBBLEWRAP in layers else str(folders.program)
-            settings = [control, jobs, lifeline], ruleset, tuple(build_filters()), folder
+            filters = tuple(build_filters(role=installation.role))
+            settings = [control, jobs, lifeline], ruleset, filters, self.folder
             start = kernel.sealed_file(_encode((installation.server_code, settings)))
             theirs.callback(os.close, start)
             self._process = subprocess.Popen(
@@ -87,6 +90,7 @@ class Server:
                 process_group=0,
             )
             self._resources = ours.pop_all()
+        self.group = self._process.pid  # every process of the box is in this process group
         self._poller = select.poll()
         self._poller.register(self._control, select.POLLIN)
 
@@ -98,6 +102,12 @@ class Server:
             raise SandboxError(f"A box did not start within {PATIENCE_SECONDS} seconds.")
         _kill_group_on_hangup(self._lifeline, self._process.pid)
         self._ready = True
+
+    def await_successor(self, settings: bytes) -> None:
+        """Set up the process that the server was told to execute in its own place."""
+        self.tell_server(settings)
+        if self._receive(PATIENCE_SECONDS * 1000) is None:
+            raise SandboxError(f"A box did not start within {PATIENCE_SECONDS} seconds.")
 
     def is_alive(self) -> bool:
         """This reaps nothing, so the group's id stays ours and `reap` can kill what is left."""
@@ -145,9 +155,9 @@ class Server:
         """After hanging up: wait for the box to end, or else kill it, and free what it had."""
         with self._resources, self._process:
             if not self.is_alive() or not _closes_within(self._process, seconds=5):
-                self._kill()
+                self.kill()
 
-    def _kill(self) -> None:
+    def kill(self) -> None:
         if self._process.returncode is None:  # or else the id may be another's by now
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(self._process.pid, signal.SIGKILL)
@@ -166,6 +176,8 @@ class Server:
             return None
         with contextlib.suppress(ConnectionError):
             if message := self._control.recv(128):
+                if message.startswith(b"!"):
+                    raise _could_not_execute(int(message[1:]))
                 return message
         raise self._death()
 
@@ -173,10 +185,16 @@ class Server:
         if self.hung_up:
             return SandboxError("The box was closed.")
         _closes_within(self._process, seconds=1)
-        self._kill()
+        self.kill()
         words = last_line(self._process.communicate()[1])
         reason = words or "it was killed, perhaps for want of memory"
         return SandboxError(f"A box ended unasked: {reason}")
+
+
+def _could_not_execute(number: int) -> SandboxError:
+    advice = " If the temporary folder is mounted `noexec`, set TMPDIR to one that is not."
+    words = f"A box could not start a compiler or a program: {os.strerror(number)}."
+    return SandboxError(words + (advice if number == errno.EACCES else ""))
 
 
 def _encode(message: Any) -> bytes:

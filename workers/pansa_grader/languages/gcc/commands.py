@@ -1,0 +1,139 @@
+"""The command lines that compile and run a C or C++ program."""
+
+import os
+import platform
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pansa_grader.languages.gcc.dialects import Dialect
+from pansa_grader.sandbox import Build, Flush
+from pansa_grader.sandbox.compiled.launching import LAUNCHER_SOURCE
+from pansa_grader.sandbox.compiled.toolchain import OUTPUT_FOLDER, Built, Command, Job, Part
+from pansa_problems.limits import Limits
+from pansa_problems.package import Program
+
+PROGRAM_FILE = "program"
+
+_SUPPORT, _SANITIZING, _HEADER = "support", "sanitizing", "header"
+_OPTIMIZED = ("-O2",)
+# Without -no-pie, the sanitizers of GCC 12 and older crash at random on recent kernels.
+_SANITIZED = ("-O0", "-g", "-fsanitize=address,undefined", "-fno-pie", "-no-pie")
+_PLAIN_MESSAGES = ("-w", "-fmax-errors=10", "-fdiagnostics-color=never")
+_WRAPPED = "-Wl," + ",".join(f"--wrap={name}" for name in ("malloc", "calloc", "realloc"))
+# Static arrays of more than 2 GiB do not link otherwise. Whether they fit is for the run to show.
+_LARGE_DATA = {"x86_64": ("-mcmodel=large",), "aarch64": ("-mcmodel=large", "-fno-pie", "-no-pie")}
+_DATA_TOO_FAR = re.compile(r"relocation truncated to fit|failed to convert GOTPCREL|overflow")
+_MAIN = re.compile(r"\bmain\s*\([^()]*\)\s*(?:try\s*)?\{")
+_INCLUDED = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"]+)"', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Commands:
+    dialect: Dialect
+    executable: str
+    major: int
+    header_folders: Sequence[str]
+    tool_folders: Sequence[str]
+    library_folders: Sequence[str]
+
+    def compile(self, job: Job, extra: Sequence[str] = ()) -> Command:
+        header = ["-isystem", job.parts[_HEADER]] if _HEADER in job.parts else []
+        if job.build is Build.SANITIZED:
+            support = [f"{job.parts[_SANITIZING]}/{_SANITIZING}.o"]
+        else:
+            support = [f"{job.parts[_SUPPORT]}/{_SUPPORT}.o", _WRAPPED]
+        return self._gcc(
+            *header,
+            *self._flags(job.build),
+            *extra,
+            *("-idirafter", "."),  # for `#include <testlib.h>`
+            *("-x", self.dialect.name, *self._sources(job.program), "-x", "none"),
+            *support,
+            *("-lm", "-fno-use-linker-plugin", "-o", f"{OUTPUT_FOLDER}/{PROGRAM_FILE}"),
+        )
+
+    def retry(self, job: Job, failures: Sequence[str]) -> Command | None:
+        if "ld returned" in failures[0] and _DATA_TOO_FAR.search(failures[0]):
+            others: Sequence[Sequence[str]] = [_LARGE_DATA[platform.machine()]]
+        else:
+            others = self.dialect.older_flags if job.build is Build.JURY else ()
+        if len(failures) > len(others):
+            return None
+        return self.compile(job, others[len(failures) - 1])
+
+    def run(self, built: Built, limits: Limits, flush: Flush) -> Command:
+        # Each further arena would reserve 64 MiB of the address limit.
+        environment = {"MALLOC_ARENA_MAX": "1", "TZ": "UTC0"}
+        if self.library_folders:
+            environment["LD_LIBRARY_PATH"] = os.pathsep.join(self.library_folders)
+        if flush:
+            environment["PANSA_FLUSH"] = str(flush.value)
+        words = [f"{built.folder}/{PROGRAM_FILE}"]
+        return Command(words, environment, limits_addresses=built.build is not Build.SANITIZED)
+
+    def parts(self) -> dict[str, Part]:
+        parts = {
+            _SUPPORT: self._object(_SUPPORT, Build.SUBMISSION, Build.JURY),
+            _SANITIZING: self._object(_SANITIZING, Build.SANITIZED),
+        }
+        return parts if self.dialect.name == "c" else {**parts, _HEADER: self._precompiled_header()}
+
+    def launcher(self) -> Part:
+        linking = "-Wl,--as-needed,-z,now", "-fno-use-linker-plugin"
+        command = self._own_c("launcher.c", *linking, "-o", f"{OUTPUT_FOLDER}/launcher")
+        return Part({"launcher.c": LAUNCHER_SOURCE.read_bytes()}, command)
+
+    def _object(self, name: str, *builds: Build) -> Part:
+        """One of the C files in this folder, to be linked into the programs of these builds."""
+        source = Path(__file__).with_name(f"{name}.c")
+        command = self._own_c("-c", "-fPIC", source.name, "-o", f"{OUTPUT_FOLDER}/{name}.o")
+        return Part({source.name: source.read_bytes()}, command, lambda _, build: build in builds)
+
+    def _precompiled_header(self) -> Part:
+        """GCC takes the `.gch` where it fits the program, and else the header that lies by it."""
+        header = f"{OUTPUT_FOLDER}/bits/stdc++.h"
+        sources = {
+            "all.h": b"#include <bits/stdc++.h>\n",
+            header: b"#include_next <bits/stdc++.h>\n",
+        }
+        flags = self._flags(Build.SUBMISSION)
+        command = self._gcc(*flags, "-x", "c++-header", "all.h", "-o", f"{header}.gch")
+        return Part(sources, command, is_wanted=_includes_everything, in_background=True)
+
+    def _flags(self, build: Build) -> list[str]:
+        standard = next(name for since, name in self.dialect.standards if self.major >= since)
+        tuning = _SANITIZED if build is Build.SANITIZED else _OPTIMIZED
+        return [f"-std={standard}", *tuning, "-DONLINE_JUDGE", *_PLAIN_MESSAGES, *self._headers()]
+
+    def _headers(self) -> list[str]:
+        return ["-nostdinc", *(word for path in self.header_folders for word in ("-isystem", path))]
+
+    def _own_c(self, *words: str) -> Command:
+        return self._gcc("-O2", *self._headers(), "-x", "c", *words)
+
+    def _gcc(self, *words: str) -> Command:
+        environment = {"PATH": os.pathsep.join(self.tool_folders), "TMPDIR": ".", "TZ": "UTC0"}
+        return Command([self.executable, *words], environment)
+
+    def _sources(self, program: Program) -> list[str]:
+        """The entry, and each other source that is neither included nor a program of its own."""
+        texts = program.files
+        included = {Path(name).name for text in texts.values() for name in _INCLUDED.findall(text)}
+        entry_has_main = _MAIN.search(texts[program.entry])
+        others = [
+            name
+            for name, text in sorted(texts.items())
+            if name != program.entry and name.endswith(self.dialect.sources)
+            if Path(name).name not in included and not (entry_has_main and _MAIN.search(text))
+        ]
+        names = (
+            others if Path(program.entry).name in included and others else [program.entry, *others]
+        )
+        return [f"./{name}" if name.startswith(("-", "@")) else name for name in names]
+
+
+def _includes_everything(program: Program, build: Build) -> bool:
+    is_named = any("bits/stdc++.h" in text for text in program.files.values())
+    return is_named and build is not Build.SANITIZED
