@@ -1,5 +1,7 @@
 """How long does the gradebook of 500 learners by 60 problems take, with 100,000 submissions?
 
+It is the last week of a term, in which two rounds have not ended for everyone.
+
 python benchmarks/gradebook.py [--sqlite]
 """
 
@@ -13,6 +15,7 @@ import psutil
 import stage
 from sqlalchemy import insert, select, text
 
+from pansa_service.storage import counters
 from pansa_service.storage.columns import utc_now
 from pansa_service.storage.models import (
     Course,
@@ -50,7 +53,7 @@ def fill(session, dice):
     for week in range(ROUNDS):
         problems = range(1000 + week * PROBLEMS_A_ROUND, 1000 + (week + 1) * PROBLEMS_A_ROUND)
         add(session, Problem, [{**tiny, "id": id_, "slug": f"problem-{id_}"} for id_ in problems])
-        opens_at = utc_now() - (ROUNDS + 2 - week) * 7 * DAY
+        opens_at = utc_now() - (ROUNDS - 1 - week) * 7 * DAY - HOUR
         add_round(session, dice, week, opens_at, users, problems)
         count = len(range(week, SUBMISSIONS, ROUNDS))
         sent = [submission(dice, week, opens_at, users, problems) for _ in range(count)]
@@ -112,15 +115,22 @@ def prepare(cluster):
             )
 
 
-def measure(client, web, path, times):
+def as_after_a_rejudge(cluster):
+    """The web server then reads the ended rounds again, as it does after a restart."""
+    with cluster.service.database.write() as session:
+        counters.add(session, {counters.REJUDGES_APPLIED: 1})
+
+
+def measure(client, web, path, times, before_each=lambda: None, label=""):
     def load():
         client.http.get(client.url + path).raise_for_status()
 
     load()  # the first request also compiles the templates and the queries
     before = sum(psutil.Process(web.pid).cpu_times()[:2])
-    taken = [stage.timed_ms(load) for _ in range(times)]
+    taken = [before_each() or stage.timed_ms(load) for _ in range(times)]
     cpu_ms = (sum(psutil.Process(web.pid).cpu_times()[:2]) - before) * 1000 / times
-    print(f"{path}: median {median(taken):.0f} ms, web server's CPU {cpu_ms:.0f} ms", flush=True)
+    figures = f"median {median(taken):.0f} ms, web server's CPU {cpu_ms:.0f} ms"
+    print(f"{path}{label}: {figures}", flush=True)
 
 
 def main():
@@ -137,6 +147,7 @@ def main():
         web = cluster.start_web()
         for path in ("/api/v1/courses/cs1/gradebook", "/courses/cs1/gradebook"):
             measure(assistant, web, path, 15)
+            measure(assistant, web, path, 15, lambda: as_after_a_rejudge(cluster), ", nothing kept")
         for path in (
             *("/rounds/week-0/scores", "/submissions"),
             *("/api/v1/submissions?round=week-11", "/api/v1/submissions?round=week-0"),

@@ -16,7 +16,7 @@ from sqlalchemy import select
 from pansa_problems.results import Judgement
 from pansa_problems.verdicts import Verdict
 from pansa_service.rounds import marks
-from pansa_service.storage.models import Judging, Rejudge, TestSetRow
+from pansa_service.storage.models import Judging, Rejudge, Submission, TestSetRow
 from tests.support.courses import START, at
 from tests.support.results import copy_tiny, stored
 
@@ -207,6 +207,20 @@ class Term:
 
         return apply
 
+    def settle(self):
+        """Half of what waits, or met a judge error, gets a result or is taken back."""
+        unsettled = [it for it in self.sent if it.result == "queued" or it.result[0] == "JE"]
+        assert len(unsettled) > 4
+        with self.course.site.service.database.write() as session:
+            for sent in unsettled[::2]:
+                row = session.get(Submission, sent.id)
+                if sent.result == "queued" and self.dice.random() < 0.5:
+                    row.status = sent.result = "cancelled"
+                else:
+                    verdict, score, most = sent.result = random_result(self.dice)
+                    row.status, row.verdict = "finished", Verdict(verdict)
+                    row.score, row.max_score = Decimal(score), Decimal(most)
+
     def check(self, path):
         book = self.course.assistant.get(path).json
         plans = {plan.slug: plan for plan in self.plans}
@@ -250,6 +264,10 @@ def test_scores_are_those_of_the_model(course, clock, monkeypatch, database):
     term.check("/courses/cs1/gradebook")
 
     apply_rejudge()
+    term.check("/courses/cs1/gradebook")  # which has kept what it could of the ended rounds
+    term.settle()
+    term.check("/courses/cs1/gradebook")
+
     term.shorten(term.plans[2])
     for plan in term.plans:
         term.extend(plan)

@@ -43,7 +43,7 @@ class Export:
 def export_grades(
     service: Service, viewer: Viewer, scope: Scope, format_: Format, language: str
 ) -> Export:
-    grid = read_grid(service, viewer, scope)
+    grid = read_grid(service, viewer, scope, afresh=True)
     table = [_headings(grid, language), *(_values(grid, row, language) for row in grid.rows)]
     if format_ == Format.CSV:
         content = as_csv(table)

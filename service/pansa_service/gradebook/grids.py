@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sqlalchemy.orm import Session
-
 from pansa_service.access.viewer import Viewer
 from pansa_service.gradebook.scopes import Scope, find_scope
 from pansa_service.gradebook.tallies import tally
 from pansa_service.names import search_key
 from pansa_service.rounds.finding import Participant, label
-from pansa_service.rounds.marks import Mark
+from pansa_service.rounds.marks import Columns, Mark
 from pansa_service.service import Service
 from pansa_service.storage.models import Round, RoundKind
 from pansa_service.views import Score, View
@@ -59,15 +57,25 @@ class Grid:
 
 
 def read_grid(
-    service: Service, viewer: Viewer, scope: Scope, *, search: str = "", page: slice = slice(None)
+    service: Service,
+    viewer: Viewer,
+    scope: Scope,
+    *,
+    search: str = "",
+    page: slice = slice(None),
+    afresh: bool = False,
 ) -> Grid:
-    """`search` is any part of a learner's name, login name or student number."""
+    """`search` is any part of a learner's name, login name or student number.
+
+    With `afresh`, as for an export, nothing that an earlier request worked out is used.
+    """
     with service.database.read() as session:
         covered = find_scope(session, viewer, scope)
         matching = _matching(covered.learners, search_key(search))
         rows = [Row(learner, [], []) for learner in matching[page]]
+        user_ids = [row.learner.user_id for row in rows]
         for round_ in covered.rounds:
-            _add_round(session, round_, rows)
+            _add_round(rows, tally(session, round_, user_ids, afresh=afresh))
         rounds = [graded_round(round_) for round_ in covered.rounds]
     return Grid(Scope(scope.kind, covered.slug), rounds, rows, len(matching))
 
@@ -108,9 +116,9 @@ def _matching(learners: list[Participant], key: str) -> list[Participant]:
     ]
 
 
-def _add_round(session: Session, round_: Round, rows: list[Row]) -> None:
+def _add_round(rows: list[Row], tallied: Columns) -> None:
     user_ids = [row.learner.user_id for row in rows]
-    columns = [map(column.get, user_ids) for column in tally(session, round_, user_ids).values()]
+    columns = [map(column.get, user_ids) for column in tallied.values()]
     for row, *marks in zip(rows, *columns, strict=True):
         total = _ZERO
         for mark in marks:

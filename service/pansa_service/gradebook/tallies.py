@@ -1,71 +1,46 @@
 """The marks of a whole class, with the database doing most of the work.
 
 Among results that were on time and have one maximum, the highest score earns most, so SQL picks it.
-Only the others are read one by one. The rules themselves are those of `rounds.marks`.
+The others are read one by one, and only where they may change a mark.
+The rules themselves are those of `rounds.marks`.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, Double, Text, bindparam, cast, func, select
+from sqlalchemy import Connection, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.windows import Window
+from pansa_service.gradebook.best_scores import SENT, Summary, summarize
 from pansa_service.rounds.marks import (
     NO_PENALTY,
     Columns,
     Mark,
     add_overrides,
     add_results,
-    is_sent,
     points_for,
     results_where,
     sent_values,
     windows_of,
 )
 from pansa_service.storage.models import Round, Scoring, Submission
+from pansa_service.storage.states import Status
 
-# Each query runs once for each round, and building one costs half as much as running it.
-_SENT = (
-    is_sent(
-        bindparam("round_id"),
-        bindparam("plain_goes_to"),
-        bindparam("stamp"),
-        bindparam("problem_ids", expanding=True),
-    ),
-    Submission.user_id.between(bindparam("first_user"), bindparam("last_user")),
+_LISTED = results_where(
+    Submission.id.in_(bindparam("ids", expanding=True)), Submission.status != Status.CANCELLED
 )
-_IS_USUAL = (
-    (Submission.created_at <= bindparam("due_at"))
-    & Submission.verdict.is_not(None)
-    & (Submission.verdict != Verdict.JE)
-    & (Submission.max_score > 0)
-)
-_GROUP = (Submission.problem_id, Submission.user_id, Submission.max_score)  # as the index runs
-_BEST = (
-    select(*_GROUP, func.max(Submission.score).label("score"))
-    .where(_IS_USUAL, Submission.created_at >= bindparam("opens_at"), *_SENT)
-    .group_by(*_GROUP)
-    .subquery()
-)
-# All who have the same best score on a problem come in one row, and share one mark.
-_USERS_BY_BEST = select(
-    _BEST.c.problem_id,
-    cast(_BEST.c.score, Double),
-    cast(_BEST.c.max_score, Double),
-    func.aggregate_strings(cast(_BEST.c.user_id, Text), ","),
-).group_by(_BEST.c.problem_id, _BEST.c.score, _BEST.c.max_score)
-_UNUSUAL = results_where(~_IS_USUAL, Submission.created_at <= bindparam("over_at"), *_SENT)
-_ALL = results_where(*_SENT)
+_LONGEST_LIST = 20_000  # both databases limit the parameters of a query
+_ALL = results_where(*SENT)
 _LAST_SENT = (
     select(Submission.user_id, func.max(Submission.created_at))
-    .where(Submission.created_at > bindparam("first_end"), *_SENT)
+    .where(Submission.created_at > bindparam("first_end"), *SENT)
     .group_by(Submission.user_id)
 )
 
 
-def tally(session: Session, round_: Round, user_ids: Collection[int]) -> Columns:
+def tally(session: Session, round_: Round, user_ids: Collection[int], *, afresh: bool) -> Columns:
     """The marks that `marks_of` gives, except that most lack their `submission_id`.
 
     The columns follow the round's problems, and may also hold users who were not asked for.
@@ -76,13 +51,15 @@ def tally(session: Session, round_: Round, user_ids: Collection[int]) -> Columns
     connection, windows = session.connection(), windows_of(session, round_, user_ids)
     values = sent_values(round_) | {"first_user": min(user_ids), "last_user": max(user_ids)}
     values |= {"opens_at": round_.opens_at, "due_at": round_.due_at, "over_at": round_.over_at}
+    other_ids = None
     # ICPC scoring goes by verdicts, not by scores.
-    if round_.scoring == Scoring.ICPC or _has_overrun(connection, round_, windows, values):
-        others = _ALL
+    if not (round_.scoring == Scoring.ICPC or _has_overrun(connection, round_, windows, values)):
+        other_ids = _add_best_scores(columns, round_, summarize(session, values, afresh=afresh))
+    if other_ids is None or len(other_ids) > _LONGEST_LIST:
+        others = connection.execute(_ALL, values)
     else:
-        _add_best_scores(columns, connection, round_, values)
-        others = _UNUSUAL
-    add_results(columns, round_, windows, connection.execute(others, values).all())
+        others = connection.execute(_LISTED, {"ids": other_ids})
+    add_results(columns, round_, windows, others.all())
     add_overrides(columns, session, round_, windows)
     return columns
 
@@ -101,15 +78,20 @@ def _has_overrun(
     return any(id_ in windows and sent_at > windows[id_].ends_at for id_, sent_at in rows)
 
 
-def _add_best_scores(
-    columns: Columns, connection: Connection, round_: Round, values: dict[str, Any]
-) -> None:
+def _add_best_scores(columns: Columns, round_: Round, rows: Summary) -> list[int]:
+    """Returns the ids of the submissions that must be weighed one by one."""
     worth = {entry.problem_id: entry.points for entry in round_.problems}
     # With a maximum above 0, the verdict makes no difference.
     groups = [
         (points_for(worth[id_], Scoring.POINTS, Verdict.WA, score, most, NO_PENALTY), id_, users)
-        for id_, score, most, users in connection.execute(_USERS_BY_BEST, values).all()
+        for id_, score, most, users, _ in rows
+        if score is not None
     ]
     # Where two versions of the tests have different maximums, the better result is written last.
     for points, problem_id, users in sorted(groups):
-        columns[problem_id].update(dict.fromkeys(map(int, users.split(",")), Mark(points)))
+        columns[problem_id].update(dict.fromkeys(_ids(users), Mark(points)))
+    return [id_ for *_, others in rows if others for id_ in _ids(others)]
+
+
+def _ids(listed: str) -> Iterator[int]:
+    return map(int, listed.split(","))

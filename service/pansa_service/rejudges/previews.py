@@ -31,6 +31,7 @@ from pansa_service.rejudges.reading import (
     summary_of,
 )
 from pansa_service.service import Service
+from pansa_service.storage import counters
 from pansa_service.storage.models import (
     COPIED_FROM_JUDGING,
     Job,
@@ -197,6 +198,7 @@ def _apply(session: Session, rejudge: Rejudge) -> None:
     )
     connection.execute(update(Judging).where(previews).values(state=JudgingState.CURRENT))
     rejudge.status = RejudgeStatus.APPLIED
+    counters.add(session, {counters.REJUDGES_APPLIED: 1})
 
 
 def _discard(session: Session, rejudge: Rejudge) -> None:

@@ -1,16 +1,18 @@
-"""Totals for the metrics, kept in the database because every process adds to them."""
+"""Totals, mostly for the metrics, kept in the database because every process adds to them."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from pansa_service.storage.database import upsert
 from pansa_service.storage.models import Counter
 
+REJUDGES_APPLIED = "rejudges_applied"  # by which a gradebook knows that results have changed
 RETRIES = "retries"
 VERDICT = "verdict:{}"
 WAIT_BUCKET = "wait_at_most_ms:{}"  # verdicts whose wait was over the bound before, up to this one
 WAIT_SUM = "wait_sum_ms"
 WAIT_BOUNDS_MS = (100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 300_000)
+_VALUE = select(Counter.value).where(Counter.name == bindparam("name"))
 
 
 def add(session: Session, amounts: dict[str, int]) -> None:
@@ -26,6 +28,10 @@ def add(session: Session, amounts: dict[str, int]) -> None:
 def count_verdict(session: Session, verdict: str, wait_ms: int) -> None:
     bound = next((bound for bound in WAIT_BOUNDS_MS if wait_ms <= bound), "inf")
     add(session, {VERDICT.format(verdict): 1, WAIT_BUCKET.format(bound): 1, WAIT_SUM: wait_ms})
+
+
+def read(session: Session, name: str) -> int:
+    return session.connection().scalar(_VALUE, {"name": name}) or 0
 
 
 def read_all(session: Session) -> dict[str, int]:
