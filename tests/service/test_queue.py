@@ -219,6 +219,12 @@ def place_of(response):
     return response.headers["Location"]
 
 
+def ask_for_failed_test(admin):
+    place = f"/submissions/{admin.judged(WRONG)['id']}/failed-test"
+    admin.get(place)
+    return place
+
+
 # How to start a job of each kind, which gives the address of its state; and its last state.
 FAILURES = {
     JobKind.GRADE: (lambda admin: f"/submissions/{admin.submit(RIGHT)}", "finished"),
@@ -226,6 +232,7 @@ FAILURES = {
         lambda admin: f"/submissions/{admin.judged(WRONG)['id']}/diagnosis",
         "finished",
     ),
+    JobKind.SHRINK: (ask_for_failed_test, "finished"),
     JobKind.RUN: (
         lambda admin: place_of(admin.post("/runs", json={"problem": "tiny", "source": RIGHT})),
         "finished",

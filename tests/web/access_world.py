@@ -18,7 +18,7 @@ from pansa_worker.jobs import grading
 from tests.support.courses import at
 from tests.support.pages import build_quickly
 from tests.support.rosters import load
-from tests.support.site import PASSWORD, RIGHT, Caller, quick_version
+from tests.support.site import PASSWORD, RIGHT, WRONG, Caller, quick_version
 
 EXAM_CODE, JOIN_CODE = "walnut", "c0ffee"
 ROSTER_LOGIN = "S20309931"  # an account that a roster made is named for its student number
@@ -38,7 +38,7 @@ STUDENT_IDS = {
 SOURCE_MARKS = {"learner": "# quinceharbour", "examinee": "# medlarlantern"}
 
 BEFORE_EXAM, COURSE_WORK = {"submission_id": 2}, {"submission_id": 3}
-JUDGE_ERROR, WAITING = {"submission_id": 5}, {"submission_id": 6}
+JUDGE_ERROR, WRONG_ANSWER, WAITING = ({"submission_id": id_} for id_ in (5, 6, 7))
 # What `<slug>` stands for, by the part of the address before it.
 SLUGS = {"problems": "tiny", "courses": "cs1", "rounds": "hw"}
 ADDRESS_PARTS = {
@@ -134,6 +134,8 @@ def make_resources(course, clock, callers):
     with patch.object(grading, "judge", side_effect=RuntimeError):
         assert outsider.submit(RIGHT) == JUDGE_ERROR["submission_id"]
         site.work()
+    assert outsider.submit(WRONG) == WRONG_ANSWER["submission_id"]
+    site.work()
     # These three are left waiting.
     assert outsider.submit(RIGHT) == WAITING["submission_id"]
     done(teacher.post("/problems/tiny/test-sets"))

@@ -21,6 +21,7 @@ from pansa_problems.sources import clean_text
 Fields = Mapping[str, str]
 
 SLUG = "slug"
+HIDDEN_TESTS = "hidden_tests"  # like the slug, it belongs to the problem and not to its package
 STARTER = "starter"
 TIME_LIMIT = "time_limit"
 MEMORY = "memory"

@@ -61,7 +61,10 @@ def show_diagnosis(diagnosis: Json, source: str) -> None:
         text = _at_line(hint["line"], _in_user_language(hint["message"]))
         say(message("Hint: %(hint)s", hint=text), colour="yellow")
     if example := diagnosis["counterexample"]:
-        _show_counterexample(example)
+        _show_counterexample(example, message("It fails on this input"))
+    if (test := diagnosis.get("failed_test")) and test["input"] != (example or {}).get("input"):
+        title = message("Test %(number)s, the first hidden test that failed", number=test["number"])
+        _show_counterexample(test, title)
     if profile := diagnosis["profile"]:
         _show_profile(profile, source.split("\n"))
     if note := diagnosis["note"]:
@@ -81,9 +84,9 @@ def _show_first_failure(tests: list[Json], *, is_sealed: bool) -> None:
             return
 
 
-def _show_counterexample(example: Json) -> None:
+def _show_counterexample(example: Json, title: Message) -> None:
     line = example["difference"]["line"] if example["difference"] else None
-    say_block(message("It fails on this input"), example["input"])
+    say_block(title, example["input"])
     say_block(message("Expected"), example["expected"], marked_line=line)
     say_block(message("Your output"), example["actual"], marked_line=line)
     if checker_message := example.get("checker_message"):

@@ -8,6 +8,7 @@ from pansa_cli.terminal import say
 from pansa_service.access.viewer import HOST
 from pansa_service.problems import states
 from pansa_service.problems.states import ProblemState
+from pansa_service.storage.states import HiddenTests
 
 
 @click.group(commands=[*problem_packages.COMMANDS, *problem_tests.COMMANDS])
@@ -27,10 +28,17 @@ def list_problems() -> None:
 @click.argument("slug")
 @click.option("--hidden/--published", default=None, help="Whether learners can see it.")
 @click.option("--exam/--no-exam", default=None, help="No counterexamples or reference answers.")
-def set_switches(slug: str, hidden: bool | None, exam: bool | None) -> None:
-    """Hide or publish a problem, or start or end an exam."""
+@problem_packages.hidden_tests_option
+def set_switches(
+    slug: str, hidden: bool | None, exam: bool | None, hidden_tests: HiddenTests | None
+) -> None:
+    """Hide or publish a problem, start or end an exam, or say what learners see of hidden tests."""
     with opened_service() as service:
-        _show(states.configure_problem(service, HOST, slug, hidden=hidden, exam=exam))
+        _show(
+            states.configure_problem(
+                service, HOST, slug, hidden=hidden, exam=exam, hidden_tests=hidden_tests
+            )
+        )
 
 
 def _show(state: ProblemState) -> None:
@@ -38,6 +46,7 @@ def _show(state: ProblemState) -> None:
         f"version {state.active_version}" if state.active_version else "no active tests",
         "hidden" * state.hidden,
         "exam" * state.exam,
+        f"failed tests {state.hidden_tests}" * (state.hidden_tests != HiddenTests.SECRET),
         "changed by an upgrade: regenerate its tests" * state.outdated,
     ]
     say(f"{state.slug}: {', '.join(filter(None, facts))}")

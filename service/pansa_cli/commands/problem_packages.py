@@ -26,6 +26,7 @@ from pansa_problems.template import new_package
 from pansa_problems.testsets import draw_seed
 from pansa_service.access.viewer import HOST
 from pansa_service.authoring import exporting, packages
+from pansa_service.storage.states import HiddenTests
 
 _encoding_option = click.option(
     "--encoding", help="Of the text files that are not Unicode, such as cp1252; guessed by default."
@@ -35,6 +36,12 @@ _keep_data_option = click.option(
 )
 _empty_output_option = click.option(
     "--empty-output-ok", is_flag=True, help="A program that prints nothing may pass."
+)
+hidden_tests_option = click.option(
+    "--hidden-tests",
+    type=click.Choice(HiddenTests, case_sensitive=False),
+    help="What a learner sees of a hidden test that they fail: nothing, which is a new problem's "
+    "default; the test made small, from which a determined learner can recover tests; or the test.",
 )
 _LOOSE_TEST_OPTIONS = (
     click.option(
@@ -153,6 +160,7 @@ def verify(
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option("--slug", help="By default the folder's or the file's name.")
 @click.option("--hidden", is_flag=True, help="Keep the problem from learners for now.")
+@hidden_tests_option
 @_encoding_option
 @_keep_data_option
 @_empty_output_option
@@ -161,6 +169,7 @@ def import_package(
     path: Path,
     slug: str | None,
     hidden: bool,
+    hidden_tests: HiddenTests | None,
     encoding: str | None,
     keep_data: bool,
     empty_output_ok: bool,
@@ -177,7 +186,13 @@ def import_package(
     slug = slug or (path.resolve().name if path.is_dir() else path.stem)
     with opened_service() as service:
         version = packages.import_problem(
-            service, HOST, slug, files, hidden=hidden, empty_output_ok=empty_output_ok
+            service,
+            HOST,
+            slug,
+            files,
+            hidden=hidden,
+            hidden_tests=hidden_tests,
+            empty_output_ok=empty_output_ok,
         )
         await_build(service, version)
 

@@ -10,7 +10,8 @@ from pansa_service.access.enrolment import viewer_of
 from pansa_service.access.viewer import Ids, Viewer
 from pansa_service.access.visibility import visible_problems
 from pansa_service.storage.columns import utc_now
-from pansa_service.storage.models import Problem
+from pansa_service.storage.models import Problem, Round, RoundKind, RoundProblem
+from pansa_service.storage.states import HiddenTests
 
 TIME_STEP_MS = 10
 MEMORY_STEP_KIB = 1024
@@ -22,6 +23,25 @@ def withholds_answers(session: Session, problem: Problem, user_id: int) -> bool:
         return problem.exam
     is_visible = visible_problems(viewer_of(session, user_id, utc_now()))
     return not session.scalar(select(exists().where(Problem.id == problem.id, is_visible)))
+
+
+def hidden_tests_now(session: Session, problem: Problem) -> HiddenTests:
+    """The problem's setting, unless an exam or a contest that holds the problem is running.
+
+    That holds for everyone, since anyone who was shown a test could pass it to a participant.
+    """
+    if problem.hidden_tests == HiddenTests.SECRET or problem.exam:
+        return HiddenTests.SECRET
+    now = utc_now()
+    is_in_running_round = exists().where(
+        RoundProblem.problem_id == problem.id,
+        Round.id == RoundProblem.round_id,
+        Round.kind != RoundKind.ASSIGNMENT,
+        Round.opens_at <= now,
+        Round.over_at >= now,
+    )
+    is_overridden = session.scalar(select(is_in_running_round))
+    return HiddenTests.SECRET if is_overridden else problem.hidden_tests
 
 
 def is_sealed(viewer: Viewer, round_id: int | None, problem_id: int) -> bool:

@@ -10,6 +10,7 @@ from pansa_service.http.languages import accepted_language
 from pansa_service.problems import catalog, states
 from pansa_service.problems.catalog import ProblemSummary, ProblemView
 from pansa_service.problems.states import ProblemState
+from pansa_service.storage.states import HiddenTests
 from pansa_service.submissions.listing import Statistics, problem_statistics
 from pansa_service.views import MAX_PAGE_SIZE, Page
 
@@ -33,6 +34,12 @@ class ProblemQuery(LanguageQuery):
 class Switches(Body):
     hidden: bool | None = None
     exam: bool | None = Field(default=None, description="No counterexamples or reference answers")
+    hidden_tests: HiddenTests | None = Field(
+        default=None,
+        strict=False,
+        description="What a learner sees of a hidden test that they fail. "
+        "`shrunk` lets a determined learner recover tests, and `shown` shows them.",
+    )
 
 
 class ProblemPage(Page[ProblemSummary]):
@@ -82,7 +89,12 @@ def state(slug: str) -> ProblemState:
 @routes.input(Switches, arg_name="body")
 @routes.output(ProblemState)
 def configure(slug: str, body: Switches) -> ProblemState:
-    """Hide or publish a problem, or start or end an exam"""
+    """Hide or publish a problem, start or end an exam, or say what learners see of hidden tests"""
     return states.configure_problem(
-        current_service(), caller(), slug, hidden=body.hidden, exam=body.exam
+        current_service(),
+        caller(),
+        slug,
+        hidden=body.hidden,
+        exam=body.exam,
+        hidden_tests=body.hidden_tests,
     )

@@ -6,10 +6,11 @@ from pydantic import Field
 
 from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.verdicts import Verdict
-from pansa_service.api.access import caller, for_rejudgers, for_users, identify
+from pansa_service.api.access import caller, for_authors, for_rejudgers, for_users, identify
 from pansa_service.api.inputs import Body, Paging, Wait, read_body
-from pansa_service.diagnoses import explanations
+from pansa_service.diagnoses import explanations, failed_tests
 from pansa_service.diagnoses.explanations import DiagnosisView
+from pansa_service.diagnoses.failed_tests import FailedTestView
 from pansa_service.http.arrival import arrived_at
 from pansa_service.http.context import current_service
 from pansa_service.runs import trials
@@ -123,6 +124,16 @@ def retry(submission_id: int) -> SubmissionView:
 def diagnosis(submission_id: int, query: Wait) -> DiagnosisView:
     """Read why a submission failed"""
     return explanations.get_diagnosis(current_service(), caller(), submission_id, wait_s=query.wait)
+
+
+@routes.get("/submissions/<int:submission_id>/failed-test")
+@for_authors
+@routes.input(Wait, location="query", arg_name="query")
+@routes.output(FailedTestView)
+def failed_test(submission_id: int, query: Wait) -> FailedTestView:
+    """Read the first hidden test that a submission failed, and its shrunk form"""
+    service = current_service()
+    return failed_tests.get_failed_test(service, caller(), submission_id, wait_s=query.wait)
 
 
 @routes.post("/runs")

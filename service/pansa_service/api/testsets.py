@@ -10,9 +10,10 @@ from pansa_service.authoring import editing
 from pansa_service.http.context import current_service
 from pansa_service.http.downloads import zip_download
 from pansa_service.storage.columns import MAX_ID
-from pansa_service.testsets import added, building, hunts, versions
+from pansa_service.testsets import added, building, disagreements, hunts, versions
 from pansa_service.testsets.added import AddedTestView
 from pansa_service.testsets.building import MAX_SEED
+from pansa_service.testsets.disagreements import DisagreementView
 from pansa_service.testsets.hunts import HuntView
 from pansa_service.testsets.versions import TestSetView
 from pansa_service.views import Page
@@ -42,6 +43,10 @@ class NewLimits(Body):
 
 class NewAddedTest(Body):
     input: bytes = Field(description="At most 4 MiB")
+
+
+class DisagreementPage(Page[DisagreementView]):
+    pass
 
 
 class TestSetPage(Page[TestSetView]):
@@ -223,3 +228,11 @@ def _key() -> str | None:
 
 def _located(view: TestSetView) -> tuple[TestSetView, dict[str, str]]:
     return view, {"Location": url_for(".show", slug=view.problem, version=view.version)}
+
+
+@routes.get("/disagreements")
+@for_authors
+@routes.output(DisagreementPage)
+def list_disagreements(slug: str) -> Page[DisagreementView]:
+    """List the inputs on which the problem's accepted solutions disagree"""
+    return disagreements.list_disagreements(current_service(), caller(), slug)

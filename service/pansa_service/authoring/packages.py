@@ -27,10 +27,12 @@ from pansa_service.problems.revisions import (
     package_refusals,
     source_revision,
 )
+from pansa_service.problems.states import set_hidden_tests
 from pansa_service.problems.words import add_words, is_alias, publish, published_words
 from pansa_service.service import Service
 from pansa_service.storage import blobs
 from pansa_service.storage.models import Problem
+from pansa_service.storage.states import HiddenTests
 from pansa_service.testsets.building import queue_build
 from pansa_service.testsets.repeats import fingerprint, made_before
 from pansa_service.testsets.versions import TestSetView, get_test_set, subject
@@ -43,6 +45,7 @@ def import_problem(
     files: Mapping[str, bytes],
     *,
     hidden: bool = False,
+    hidden_tests: HiddenTests | None = None,
     replace: bool = True,
     empty_output_ok: bool = False,
     idempotency_key: str | None = None,
@@ -51,6 +54,7 @@ def import_problem(
 
     With `replace`, a slug that is taken gets its next version. A problem that has tests, or is
     getting some, stays as it is, words and `hidden` included, until the new version is active.
+    `hidden_tests` holds at once.
     """
     require(viewer, AUTHOR, SITE)
     slug = checked_slug(slug)
@@ -72,6 +76,7 @@ def import_problem(
             revision = add_revision(session, problem, hashes, notes=getattr(files, "notes", ()))
             words = add_words(session, problem, revision.id, viewer.name)
             is_live = bool(active_set(session, problem.id)) or is_building(session, problem.id)
+            set_hidden_tests(session, viewer, problem, hidden_tests)
             if not is_live:
                 problem.hidden |= hidden
                 publish(session, problem, words.version, package)

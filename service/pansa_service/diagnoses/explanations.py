@@ -1,4 +1,8 @@
-"""Explanations of failed submissions: queueing them, showing them and recording them."""
+"""Explanations of failed submissions: queueing them, showing them and recording them.
+
+Invariant: a stored diagnosis holds nothing of a hidden test. `_with_failed_test` alone adds that,
+as far as the problem allows at the moment of reading.
+"""
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -7,11 +11,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pansa_problems.diagnoses import Counterexample, Diagnosis, Hint, Profile
+from pansa_problems.failed_tests import FailedTest
 from pansa_problems.messages import message
 from pansa_problems.messages.documents import Text
 from pansa_problems.results import Judgement
 from pansa_problems.verdicts import Verdict
-from pansa_service.access.feedback import is_sealed, withholds_answers
+from pansa_service.access.feedback import hidden_tests_now, is_sealed, withholds_answers
 from pansa_service.access.permissions import (
     EXCEED_QUOTAS,
     INSPECT_SUBMISSION,
@@ -22,6 +27,7 @@ from pansa_service.access.permissions import (
 )
 from pansa_service.access.quotas import seconds_until_free
 from pansa_service.access.viewer import Viewer
+from pansa_service.diagnoses.failed_tests import failed_number, request_shrinking
 from pansa_service.errors import TooMany
 from pansa_service.problems.finding import require_active_set
 from pansa_service.queue import jobs
@@ -29,9 +35,16 @@ from pansa_service.service import Service
 from pansa_service.settings import Settings
 from pansa_service.storage.columns import utc_now
 from pansa_service.storage.database import take_lock
-from pansa_service.storage.models import DiagnosisRow, Judging, Submission
-from pansa_service.storage.states import JobKind, Status, TestSetStatus
+from pansa_service.storage.models import (
+    DiagnosisRow,
+    FailedTestRow,
+    Judging,
+    Submission,
+    TestSetRow,
+)
+from pansa_service.storage.states import HiddenTests, JobKind, Status, TestSetStatus
 from pansa_service.submissions.finding import current_judging, find_submission, topic
+from pansa_service.testsets.disagreements import record_disagreement
 from pansa_service.views import View
 
 _NOTHING_TO_EXPLAIN = (Verdict.AC, Verdict.JE)
@@ -48,6 +61,8 @@ class DiagnosisView(View):
     profile: Profile | None = None
     inputs_tried: int = 0
     note: Text | None = None
+    from_hidden_test: bool = False  # the counterexample or the profile was made from that test
+    failed_test: FailedTest | None = None  # the first hidden one, where `hidden_tests` is `shown`
 
 
 @dataclass(frozen=True)
@@ -74,7 +89,12 @@ def get_diagnosis(
             if not is_told and submission.verdict not in _UNSEALED:
                 return DiagnosisView(status=Status.FINISHED, note=_SEALED)
             view = _view(session, submission)
-        return view or _queue_missing(service, viewer, submission_id)
+            if view and (whole := _with_failed_test(session, submission, view)):
+                return whole
+        if view is None:
+            return _queue_missing(service, viewer, submission_id)
+        request_shrinking(service, submission_id, jobs.Priority.DIAGNOSIS)
+        return DiagnosisView(status=Status.QUEUED)
 
     return service.wakeups.wait(
         topic(submission_id), wait_s, read, lambda view: view.status == Status.FINISHED
@@ -91,9 +111,8 @@ def queue_if_due(
 def diagnosis_order(session: Session, judging_id: int) -> DiagnosisOrder:
     judging = session.get_one(Judging, judging_id)
     submission = session.get_one(Submission, judging.submission_id)
-    test_set, judgement = judging.test_set, judging.result
-    if test_set.status == TestSetStatus.PRUNED:
-        test_set = require_active_set(session, submission.problem)
+    test_set, judgement = _test_set_of(session, judging), judging.result
+    if test_set.id != judging.test_set_id:
         judgement = replace(judgement, tests=())
     source, exam = submission.source, _is_exam(session, submission)
     return DiagnosisOrder(test_set.id, source, submission.language, judgement, exam)
@@ -102,9 +121,18 @@ def diagnosis_order(session: Session, judging_id: int) -> DiagnosisOrder:
 def record_diagnosis(
     service: Service, session: Session, judging_id: int, result: Diagnosis, *, exam: bool
 ) -> None:
-    row = session.get_one(DiagnosisRow, judging_id)
-    row.result, row.exam = result, exam
-    service.wakeups.send(session, topic(session.get_one(Judging, judging_id).submission_id))
+    row, judging = session.get_one(DiagnosisRow, judging_id), session.get_one(Judging, judging_id)
+    if result.disagreement:
+        record_disagreement(session, _test_set_of(session, judging).id, result.disagreement)
+    row.result, row.exam = replace(result, disagreement=None), exam
+    service.wakeups.send(session, topic(judging.submission_id))
+
+
+def _test_set_of(session: Session, judging: Judging) -> TestSetRow:
+    """The one that judged it, or the active one if that has been pruned."""
+    if judging.test_set.status == TestSetStatus.PRUNED:
+        return require_active_set(session, judging.test_set.problem)
+    return judging.test_set
 
 
 def _is_exam(session: Session, submission: Submission) -> bool:
@@ -131,12 +159,59 @@ def _view(session: Session, submission: Submission) -> DiagnosisView | None:
     return None
 
 
+def _with_failed_test(
+    session: Session, submission: Submission, view: DiagnosisView
+) -> DiagnosisView | None:
+    """The view, with what may be told of the first failed hidden test. None if that must be queued.
+
+    Under `shrunk` the test is used only where the samples and fresh inputs explain nothing.
+    """
+    allowed = hidden_tests_now(session, submission.problem)
+    has_profile = bool(view.profile and view.profile.hot_lines)
+    is_explained = bool(view.counterexample) or has_profile
+    is_needed = allowed == HiddenTests.SHOWN or (allowed == HiddenTests.SHRUNK and not is_explained)
+    if not is_needed or view.status != Status.FINISHED or _is_exam(session, submission):
+        return view
+    judging = current_judging(session, submission.id)
+    if not judging or judging.verdict in _NOTHING_TO_EXPLAIN or not failed_number(session, judging):
+        return view
+    row = session.get(FailedTestRow, judging.id)
+    if row is None:
+        return view if judging.test_set.status == TestSetStatus.PRUNED else None
+    if row.shrunk is None:
+        job = jobs.find(session, JobKind.SHRINK, judging.id)
+        is_behind = job and job.priority > jobs.Priority.DIAGNOSIS  # staff asked for it first
+        return None if is_behind else DiagnosisView(status=jobs.status_of(job))
+    if allowed == HiddenTests.SHOWN:
+        view = view.model_copy(update={"failed_test": row.test})
+    return view if is_explained else _merged(view, row.shrunk)
+
+
+def _merged(fresh: DiagnosisView, shrunk: Diagnosis) -> DiagnosisView:
+    """A diagnosis that found no failing input, completed by what the failed test showed."""
+    codes = {hint.code for hint in shrunk.hints}
+    profile = fresh.profile or shrunk.profile
+    if fresh.profile and shrunk.profile:
+        profile = replace(fresh.profile, hot_lines=shrunk.profile.hot_lines)
+    return fresh.model_copy(
+        update={
+            "hints": (*shrunk.hints, *(hint for hint in fresh.hints if hint.code not in codes)),
+            "counterexample": shrunk.counterexample,
+            "profile": profile,
+            "note": None if shrunk.counterexample else shrunk.note or fresh.note,
+            "from_hidden_test": bool(shrunk.counterexample or shrunk.profile),
+        }
+    )
+
+
 def _queue_missing(service: Service, viewer: Viewer, submission_id: int) -> DiagnosisView:
     with service.database.write() as session:
         take_lock(session, topic(submission_id))
         submission = session.get_one(Submission, submission_id)
         if view := _view(session, submission):
-            return view
+            return _with_failed_test(session, submission, view) or DiagnosisView(
+                status=Status.QUEUED
+            )
         is_own = viewer.id == submission.user_id  # staff do not use up a learner's allowance
         if (
             is_own

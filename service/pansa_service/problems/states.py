@@ -31,7 +31,7 @@ from pansa_service.storage.models import (
     RoundProblem,
     Submission,
 )
-from pansa_service.storage.states import RejudgeStatus
+from pansa_service.storage.states import HiddenTests, RejudgeStatus
 from pansa_service.views import View
 
 
@@ -40,6 +40,7 @@ class ProblemState(View):
     titles: dict[str, str]
     hidden: bool
     exam: bool
+    hidden_tests: HiddenTests
     words_version: int
     active_version: int | None
     latest_version: int
@@ -53,6 +54,7 @@ def configure_problem(
     *,
     hidden: bool | None = None,
     exam: bool | None = None,
+    hidden_tests: HiddenTests | None = None,
     despite_rounds: bool = True,
 ) -> ProblemState:
     """Without `despite_rounds`, a problem that is hidden for a coming round stays hidden."""
@@ -70,7 +72,23 @@ def configure_problem(
         if exam not in (None, problem.exam):
             problem.exam = not problem.exam
             audit.record(session, viewer, "start exam" if exam else "end exam", problem.slug)
+        set_hidden_tests(session, viewer, problem, hidden_tests)
         return _state(session, problem)
+
+
+def set_hidden_tests(
+    session: Session, viewer: Viewer, problem: Problem, wanted: HiddenTests | None
+) -> None:
+    """For a viewer who may manage the problem, and holds its lock. None changes nothing."""
+    if wanted is None or wanted == problem.hidden_tests:
+        return
+    problem.hidden_tests = wanted
+    if wanted == HiddenTests.SECRET:
+        audit.record(session, viewer, "keep failed tests secret", problem.slug)
+    elif wanted == HiddenTests.SHRUNK:
+        audit.record(session, viewer, "show failed tests shrunk", problem.slug)
+    else:
+        audit.record(session, viewer, "show failed tests", problem.slug)
 
 
 def delete_problem(service: Service, viewer: Viewer, name: str) -> None:
@@ -151,6 +169,7 @@ def _state(session: Session, problem: Problem) -> ProblemState:
         titles=problem.titles,
         hidden=problem.hidden,
         exam=problem.exam,
+        hidden_tests=problem.hidden_tests,
         words_version=problem.words_version,
         active_version=active.version if active else None,
         latest_version=latest_version(session, problem.id),

@@ -56,6 +56,7 @@ class JobKind(StrEnum):
     GRADE = "grade"  # of a submission
     RUN = "run"
     DIAGNOSE = "diagnose"  # of a judging
+    SHRINK = "shrink"  # of a judging: its first failed hidden test
     REJUDGE = "rejudge"  # of a submission
     BUILD = "build"  # of a test set
     ADD_TEST = "add-test"

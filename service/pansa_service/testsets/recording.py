@@ -18,6 +18,7 @@ from pansa_service.problems.finding import (
 from pansa_service.service import Service
 from pansa_service.storage.models import AddedTest, Revision, TestRow, TestSetRow
 from pansa_service.storage.states import AddedTestStatus, TestSetStatus
+from pansa_service.testsets.disagreements import record_disagreement
 from pansa_service.testsets.versions import make_active, topic
 
 _AUTOMATIC = Viewer(None, "(automatic)")  # as the audit log names it; no user's name has brackets
@@ -55,6 +56,9 @@ def record_build(
     lock_problem(session, row.problem)
     session.refresh(row)  # an activation by hand may have come first
     row.report = report
+    for finding in report.findings:
+        if finding.disagreement:
+            record_disagreement(session, row.id, finding.disagreement)
     service.wakeups.send(session, topic(row.problem.slug, row.version))
     if built is None or not report.passed:
         row.status = TestSetStatus.FAILED

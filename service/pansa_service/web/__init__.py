@@ -7,6 +7,7 @@ from pansa_service.web import (
     accounts,
     admin,
     api_docs,
+    failed_tests,
     problems,
     security,
     solving,
@@ -15,7 +16,7 @@ from pansa_service.web import (
     templating,
 )
 
-_PAGES = (accounts, admin, api_docs, problems, solving, submissions, teaching)
+_PAGES = (accounts, admin, api_docs, failed_tests, problems, solving, submissions, teaching)
 
 
 def install(app: Flask, service: Service) -> None:

@@ -9,6 +9,7 @@ from wtforms import StringField, ValidationError
 from pansa_problems.package import SAMPLE
 from pansa_problems.verdicts import Verdict
 from pansa_service.diagnoses.explanations import get_diagnosis
+from pansa_service.diagnoses.failed_tests import may_read_failed_test
 from pansa_service.errors import Conflict, NotFound, TooMany, Unavailable
 from pansa_service.http.context import current_service
 from pansa_service.names import printable
@@ -116,6 +117,9 @@ def _all_about(submission_id: int, *, wait_s: float) -> dict[str, Any]:
         context |= _diagnosis(submission_id, wait_s=0)
     if submission.verdict:
         context["samples"] = _failed_samples(submission)
+        context["has_failed_test"] = may_read_failed_test(
+            current_service(), viewer(), submission_id
+        )
     return context
 
 

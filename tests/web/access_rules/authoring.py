@@ -1,7 +1,7 @@
 """Making and managing problems. Any teacher makes them, and manages their own only."""
 
 from tests.web.access_rules.roles import ALL_TEACHERS, TEACHERS, Rule
-from tests.web.access_world import COURSE_WORK, JUDGE_ERROR, SPARE, zip_of
+from tests.web.access_world import COURSE_WORK, JUDGE_ERROR, SPARE, WRONG_ANSWER, zip_of
 
 READY, BUILDING, UNCONFIRMED = {"version": 2}, {"version": 3}, {"slug": "spare", "version": 2}
 WORDS = {"language": "en", "title": "Total", "statement": "Add up."}
@@ -24,6 +24,10 @@ RULES = {
     "POST /admin/problems/<slug>/delete": Rule(TEACHERS, at={"slug": "spare"}),
     "GET /admin/problems/<slug>/edit": Rule(TEACHERS),
     "GET /admin/problems/<slug>/export": Rule(TEACHERS),
+    "POST /admin/problems/<slug>/hidden-tests": Rule(TEACHERS, body={"hidden_tests": "shown"}),
+    "GET /submissions/<submission_id>/failed-test": Rule(TEACHERS, at=WRONG_ANSWER),
+    "GET /api/v1/submissions/<submission_id>/failed-test": Rule(TEACHERS, at=WRONG_ANSWER),
+    "GET /api/v1/problems/<slug>/disagreements": Rule(TEACHERS),
     "POST /admin/problems/<slug>/hunt": Rule(TEACHERS),
     "POST /admin/problems/<slug>/hunts/<hunt_id>/cancel": Rule(TEACHERS),
     "GET /admin/problems/<slug>/regenerate": Rule(TEACHERS),

@@ -1,7 +1,7 @@
 """Every kind of job: how it is done, and what is recorded if it cannot be."""
 
 from pansa_service.storage.states import JobKind
-from pansa_worker.jobs import added_tests, builds, diagnoses, grading, hunts, runs
+from pansa_worker.jobs import added_tests, builds, diagnoses, failed_tests, grading, hunts, runs
 from pansa_worker.jobs.kind import Handling
 
 HANDLINGS = {
@@ -9,6 +9,7 @@ HANDLINGS = {
     JobKind.REJUDGE: Handling(grading.run, grading.fail, subject="submission_id"),
     JobKind.RUN: Handling(runs.run, runs.fail),
     JobKind.DIAGNOSE: Handling(diagnoses.run, diagnoses.fail),
+    JobKind.SHRINK: Handling(failed_tests.run, failed_tests.fail),
     JobKind.BUILD: Handling(builds.run, builds.fail),
     JobKind.ADD_TEST: Handling(added_tests.run, added_tests.fail),
     JobKind.HUNT: Handling(hunts.run, hunts.fail),

@@ -16,6 +16,7 @@ from sqlalchemy.orm import Session
 from pansa_problems.drafting import table
 from pansa_problems.drafting.fields import (
     FUNCTION,
+    HIDDEN_TESTS,
     SLUG,
     SOLUTION,
     TEST,
@@ -41,11 +42,13 @@ from pansa_service.names import checked_slug
 from pansa_service.operations import audit
 from pansa_service.problems.finding import active_set, lock_problem
 from pansa_service.problems.revisions import add_problem, add_revision, lock_slug
+from pansa_service.problems.states import set_hidden_tests
 from pansa_service.problems.words import add_words, is_alias, publish
 from pansa_service.service import Service
 from pansa_service.storage import blobs
 from pansa_service.storage.models import Draft, Problem
 from pansa_service.storage.models.drafts import Sending
+from pansa_service.storage.states import HiddenTests
 from pansa_service.testsets.building import allows_empty_output, queue_build
 from pansa_service.testsets.versions import subject
 
@@ -71,14 +74,14 @@ def publish_draft(
             raise Stale(
                 "Someone has changed this problem since you began. Choose what to keep first."
             )
-        is_words_alone = has_tests and all(map(is_of_words, opened.edits))
+        changes = {name: text for name, text in opened.changes.items() if name != HIDDEN_TESTS}
+        is_words_alone = has_tests and all(map(is_of_words, changes))
         if opened.is_building and not is_words_alone:
             raise Conflict("The tests are being built. Wait for that, or cancel the build.")
         with _in_the_editors_words(opened):
-            written = write_sheet(opened.sheet, opened.changes)
+            written = write_sheet(opened.sheet, changes)
             if has_tests and written.tree.hashes == opened.sheet.tree.hashes:
-                with service.database.write() as session:
-                    write_back(session, opened.row, {})
+                _publish_setting_alone(service, viewer, opened)
             elif is_words_alone:
                 _publish_words(service, viewer, opened, written.tree)
             else:
@@ -113,6 +116,20 @@ def _in_the_editors_words(opened: Opened) -> Iterator[None]:
         raise Invalid(relabelled(error.message, labels)) from None
 
 
+def _publish_setting_alone(service: Service, viewer: Viewer, opened: Opened) -> None:
+    """For a draft whose edits change no file of the package."""
+    assert opened.problem
+    with service.database.write() as session:
+        _publish_setting(session, viewer, opened, lock_problem(session, opened.problem))
+        write_back(session, opened.row, {})
+
+
+def _publish_setting(session: Session, viewer: Viewer, opened: Opened, problem: Problem) -> None:
+    """`hidden_tests` needs no build, so it holds from the moment of publishing."""
+    if chosen := opened.changes.get(HIDDEN_TESTS):
+        set_hidden_tests(session, viewer, problem, HiddenTests(chosen))
+
+
 def _publish_words(service: Service, viewer: Viewer, opened: Opened, tree: Tree) -> None:
     assert opened.problem
     words = read_words(tree)
@@ -123,6 +140,7 @@ def _publish_words(service: Service, viewer: Viewer, opened: Opened, tree: Tree)
         problem = _lock_unchanged(session, opened, opened.problem)
         edit = WordsEdit(problem.words_version, words, hashes)
         publish_edit(session, viewer, problem, edit, based_on=None)
+        _publish_setting(session, viewer, opened, problem)
         write_back(session, opened.row, {})
 
 
@@ -151,6 +169,7 @@ def _send(
             problem = _lock_unchanged(session, opened, opened.problem)
         else:
             problem = _add_problem(session, opened, package, hidden=hidden)
+        _publish_setting(session, viewer, opened, problem)
         active = active_set(session, problem.id)
         revision = add_revision(session, problem, tree.hashes)
         # A statement may include a sample's files, so new tests come with their words.
@@ -173,7 +192,9 @@ def _send(
         audit.record(session, viewer, "publish draft", subject(version))
         # Until a problem has tests, its fields are read from its last package, which is this one.
         edits = {
-            name: replace(edit, sent=edit.now) for name, edit in opened.edits.items() if active
+            name: replace(edit, sent=edit.now)
+            for name, edit in opened.edits.items()
+            if active and name != HIDDEN_TESTS
         }
         sending = Sending(revision.id, dict(written.test_names), known)
         write_back(session, opened.row, edits, problem_id=problem.id, sending=sending)

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from pansa_problems.drafting.fields import (
     COMPARISON,
     FUNCTION,
+    HIDDEN_TESTS,
     IGNORE_PROMPTS,
     MEMORY,
     PICTURE,
@@ -31,6 +32,7 @@ from pansa_problems.reports import Progress, Severity
 from pansa_service.access.permissions import AUTHOR, SITE, require
 from pansa_service.access.viewer import Viewer
 from pansa_service.authoring.drafts import entries
+from pansa_service.authoring.drafts.additions import useful_additions
 from pansa_service.authoring.drafts.entries import COLUMNS, DATA, EMPTY_FILE, Data, data_of
 from pansa_service.authoring.drafts.state import Opened, may_edit, open_draft
 from pansa_service.authoring.drafts.uploads import require_test
@@ -107,6 +109,7 @@ class DraftView(View):
     test_count: int
     generated_tests: int  # further tests, which the package's generator makes
     build: BuildView | None
+    additions: list[Text]  # what each addition would unlock for diagnoses, the most useful first
 
 
 def list_drafts(service: Service, viewer: Viewer) -> list[DraftSummary]:
@@ -169,6 +172,7 @@ def get_draft(
         test_count=sum(not test.removed for test in tests.values()),
         generated_tests=sum(test.generator_args is not None for test in planned),
         build=build,
+        additions=useful_additions(opened),
     )
 
 
@@ -202,6 +206,7 @@ def label_of(fields: Fields, name: str) -> Message:
         return message("%(language)s statement", language=language_name(rest))
     labels = {
         SLUG: message("Slug: its name in addresses"),
+        HIDDEN_TESTS: message("When a submission fails a hidden test"),
         STARTER: message("Starter code"),
         SOLUTION: message("Reference solution"),
         FUNCTION: message("Your function"),

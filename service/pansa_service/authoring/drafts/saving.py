@@ -8,6 +8,7 @@ from sqlalchemy import delete
 from pansa_problems.drafting.fields import (
     COMPARISON,
     FUNCTION,
+    HIDDEN_TESTS,
     IGNORE_PROMPTS,
     ON,
     PICTURE,
@@ -34,6 +35,7 @@ from pansa_service.operations import audit
 from pansa_service.service import Service
 from pansa_service.storage import blobs
 from pansa_service.storage.models import Draft
+from pansa_service.storage.states import HiddenTests
 
 MAX_TEXT_LENGTH = 1 << 18  # of a statement or a source; more than can be published
 MAX_DATA_LENGTH = 4 << 20  # of a typed input or output
@@ -160,6 +162,7 @@ def _check(opened: Opened, name: str, text: str) -> None:
         fault = message("This is too long to save: at most %(most)s characters fit.", most=most)
         raise InvalidEntry(name, fault)
     choices = {"format": FORMATS, COMPARISON: COMPARISONS, IGNORE_PROMPTS: (ON, "")}
+    choices[HIDDEN_TESTS] = tuple(each.value for each in HiddenTests)
     if text not in (allowed := choices.get(name.partition(".")[0], (text,))):
         fault = message("%(name)s is one of %(choices)s.", name=name, choices=list(allowed))
         raise InvalidEntry(name, fault)

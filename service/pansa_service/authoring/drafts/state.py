@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from pansa_problems.drafting.fields import PICTURE, SLUG, TEST, DraftTest, Fields
+from pansa_problems.drafting.fields import HIDDEN_TESTS, PICTURE, SLUG, TEST, DraftTest, Fields
 from pansa_problems.drafting.sheets import Sheet, blank_sheet, read_sheet, sheet_of_words
 from pansa_problems.drafting.tree import Tree
 from pansa_problems.editing import statement_files, title_changes
@@ -25,7 +25,7 @@ from pansa_service.storage import blobs
 from pansa_service.storage.columns import utc_now
 from pansa_service.storage.models import Draft, DraftFile, Problem, TestSetRow
 from pansa_service.storage.models.drafts import Edit
-from pansa_service.storage.states import TestSetStatus
+from pansa_service.storage.states import HiddenTests, TestSetStatus
 
 T = TypeVar("T")
 
@@ -126,6 +126,8 @@ def open_draft(service: Service, viewer: Viewer, draft_id: int) -> Opened:
     else:
         sheet = blank_sheet(files.chunks, is_function=row.is_function)
         sheet = replace(sheet, fields={**sheet.fields, SLUG: ""})
+    hidden_tests = problem.hidden_tests if problem else HiddenTests.SECRET
+    sheet = replace(sheet, fields={**sheet.fields, HIDDEN_TESTS: hidden_tests.value})
     is_on_the_way = bool(basis and basis.is_building)
     edits = dict(_unpublished(row.edits, sheet.fields, has_landed, is_on_the_way))
     return Opened(row, problem, basis, sheet, edits, files)

@@ -1,4 +1,4 @@
-"""Diagnoses, failed tests that were shrunk for staff, and disagreements of accepted programs."""
+"""Diagnoses, failed hidden tests, and disagreements of accepted programs."""
 
 from sqlalchemy import (
     ForeignKey,
@@ -12,25 +12,23 @@ from pansa_problems.failed_tests import FailedTest
 from pansa_problems.reports import Disagreement
 from pansa_service.storage.columns import Document
 from pansa_service.storage.models.base import NEVER_REUSE_IDS, Base, Created, Key
-from pansa_service.storage.states import HiddenTests
 
 
 class DiagnosisRow(Base):
+    """What samples and fresh inputs showed. Nothing here comes from a hidden test."""
+
     __tablename__ = "diagnoses"
     __table_args__ = (Index(None, "user_id", "created_at"),)
 
     judging_id: Mapped[int] = mapped_column(ForeignKey("judgings.id"), primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     exam: Mapped[bool] = mapped_column(default=False)  # made while the problem was in an exam
-    # How far the failed hidden test could be used when this was made.
-    hidden_tests: Mapped[HiddenTests] = mapped_column(server_default=HiddenTests.SECRET.value)
     created_at: Mapped[Created]
     result: Mapped[Diagnosis | None] = mapped_column(Document(Diagnosis))
-    failed_test: Mapped[FailedTest | None] = mapped_column(Document(FailedTest))  # if `shown`
 
 
 class FailedTestRow(Base):
-    """A judging's first failed hidden test and its shrunk form, which staff have asked for."""
+    """A judging's first failed hidden test and its shrunk form."""
 
     __tablename__ = "failed_tests"
 

@@ -81,6 +81,16 @@ def configure(slug: str, switch: str) -> ResponseReturnValue:
     return to_problem(slug)
 
 
+@routes.post("/problems/<slug>/hidden-tests")
+def set_hidden_tests(slug: str) -> ResponseReturnValue:
+    form = forms.HiddenTestsForm()
+    form.check()
+    chosen = form.hidden_tests_chosen()
+    states.configure_problem(current_service(), viewer(), slug, hidden_tests=chosen)
+    flash(_("Saved"))
+    return to_problem(slug)
+
+
 @routes.get("/problems/<slug>/export")
 def export(slug: str) -> ResponseReturnValue:
     return zip_download(*exporting.export_problem(current_service(), viewer(), slug))
@@ -153,6 +163,7 @@ def _import(
         slug.strip(),
         files,
         hidden=form.hidden.data,
+        hidden_tests=form.hidden_tests_chosen(),
         replace=form.replace.data,
         idempotency_key=key,
     )

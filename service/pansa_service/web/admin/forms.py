@@ -16,6 +16,7 @@ from pansa_problems.reader.metadata import MAX_TITLE_LENGTH
 from pansa_problems.verdicts import Verdict
 from pansa_service.accounts.users import MAX_NAME_LENGTH
 from pansa_service.storage.columns import MAX_ID
+from pansa_service.storage.states import HiddenTests
 from pansa_service.testsets.building import MAX_SEED
 from pansa_service.web.formats import verdict_name
 from pansa_service.web.forms import Form, line, request_key, text
@@ -72,7 +73,18 @@ class ZipForm(KeyedForm):
         return {"encoding": self.encoding.data or None, "keep_data": self.keep_data.data}
 
 
-class _UploadForm(ZipForm):
+class HiddenTestsForm(Form):
+    hidden_tests = SelectField(
+        choices=[SelectChoice(each.value, each.value) for each in HiddenTests],
+        validators=[Optional()],
+    )
+
+    def hidden_tests_chosen(self) -> HiddenTests | None:
+        """None if the form did not ask, as a script's may not."""
+        return HiddenTests(self.hidden_tests.data) if self.hidden_tests.data else None
+
+
+class _UploadForm(ZipForm, HiddenTestsForm):
     hidden = BooleanField(default=lambda: not viewer().is_admin)  # a teacher's may be for an exam
     replace = BooleanField()
 

@@ -10,6 +10,7 @@ from pansa_service.http.context import current_service
 from pansa_service.operations import health
 from pansa_service.problems.states import list_states
 from pansa_service.submissions import listing, sending
+from pansa_service.testsets.disagreements import problems_in_doubt
 from pansa_service.web.addresses import see_other
 from pansa_service.web.admin.buttons import refusal_flashed
 from pansa_service.web.identity import viewer
@@ -24,7 +25,10 @@ def index() -> ResponseReturnValue:
     problems = list_states(current_service(), viewer())
     watched = _machinery() if may(viewer(), WATCH_SITE, SITE) else {}
     drafts = list_drafts(current_service(), viewer())
-    return render_template("admin/index.html", problems=problems, drafts=drafts, **watched)
+    doubted = problems_in_doubt(current_service(), viewer())
+    return render_template(
+        "admin/index.html", problems=problems, drafts=drafts, doubted=doubted, **watched
+    )
 
 
 @routes.get("/machinery")

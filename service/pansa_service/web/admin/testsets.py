@@ -9,7 +9,7 @@ from pansa_service.errors import Invalid, Refusal
 from pansa_service.http.context import current_service
 from pansa_service.http.downloads import zip_download
 from pansa_service.problems.states import ProblemState, coming_rounds, get_state
-from pansa_service.testsets import added, building, hunts, versions
+from pansa_service.testsets import added, building, disagreements, hunts, versions
 from pansa_service.web.addresses import query_id, see_other
 from pansa_service.web.admin.buttons import refusal_flashed
 from pansa_service.web.admin.forms import AddedTestForm, KeyedForm, RegenerateForm
@@ -158,6 +158,7 @@ def _problem_context(slug: str) -> dict[str, object]:
             service, viewer(), slug, cursor=cursor, limit=_VERSIONS_LISTED
         ),
         "coming_rounds": coming_rounds(service, viewer(), slug),
+        "disagreements": disagreements.list_disagreements(service, viewer(), slug).items,
         "added": added.list_added_tests(service, viewer(), slug).items,
         "hunt": next(iter(hunts.list_hunts(service, viewer(), slug, limit=1).items), None),
         "hunt_obstacle": state.active_version and hunts.hunt_obstacle(service, viewer(), slug),

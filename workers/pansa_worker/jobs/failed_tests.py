@@ -1,0 +1,28 @@
+"""Running a submission on the first hidden test that it failed, and shrinking that test."""
+
+from sqlalchemy.orm import Session
+
+from pansa_grader.diagnosis.failed_tests import run_failed_test
+from pansa_problems.diagnoses import Diagnosis
+from pansa_problems.messages import Message, message
+from pansa_service.diagnoses import failed_tests
+from pansa_service.queue.leases import Lease
+from pansa_service.service import Service
+from pansa_worker.jobs.kind import Recording, Task
+
+_UNFINISHED = message("The judge could not run the failed test again. The verdict stands.")
+
+
+def run(task: Task) -> Recording:
+    service, judging_id = task.service, task.lease.subject_id
+    with service.database.read() as session:
+        order = failed_tests.shrinking_order(session, judging_id)
+    test_set = service.library.test_set(order.test_set_id)
+    test = run_failed_test(task.runner, test_set, order.source, order.language, order.number)
+    shrunk = Diagnosis(counterexample=None if test.is_cut else test, from_hidden_test=True)
+    return lambda session: failed_tests.record_shrinking(service, session, judging_id, test, shrunk)
+
+
+def fail(service: Service, session: Session, lease: Lease, reason: Message) -> None:
+    shrunk = Diagnosis(note=_UNFINISHED)
+    failed_tests.record_shrinking(service, session, lease.subject_id, None, shrunk)
