@@ -22,6 +22,7 @@ MAX_LINK_HOPS = 16
 KEEP_DATA_FILE = ".keep-data"  # where it is present, test data comes in byte for byte
 
 _MEANINGFUL_DOT_FILES = (".timelimit", KEEP_DATA_FILE)
+_POLYGON_STATEMENTS = re.compile(r"(?<![^/])statements/\.(html|pdf)(?![^/])")
 _CLUTTER = re.compile(r"__pycache__|__MACOSX|Thumbs\.db|desktop\.ini|\.DS_Store|\.git.*|\._.*")
 _NAMES_SHOWN = 10
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -49,7 +50,8 @@ def is_ignored(path: str) -> bool:
     """Whether a path is a dot file with no meaning, or something that a system leaves behind."""
     if "\\" in path:  # no zip could carry the name
         return True
-    hidden = (name for name in path.split("/") if name.startswith("."))
+    names = _POLYGON_STATEMENTS.sub("", path).split("/")
+    hidden = (name for name in names if name.startswith("."))
     return _is_clutter(path) or any(name not in _MEANINGFUL_DOT_FILES for name in hidden)
 
 

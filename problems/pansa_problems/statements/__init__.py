@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from pansa_problems.constants import substitute
+from pansa_problems.dialogues import Turn, read_interaction, said_by
 from pansa_problems.messages import Message, counted
 from pansa_problems.package import SAMPLE, Package
 from pansa_problems.statements.assets import Assets, attachments, media_type
@@ -19,14 +20,17 @@ from pansa_problems.words import Words
 
 MAX_NOTES = 30
 
+_DIALOGUE = ".interaction"
 _SHOWN_INPUT = (".in.statement",)
 _SHOWN_ANSWER = (".ans.statement", ".out")
 
 
 @dataclass(frozen=True)
 class Sample:
-    input: str
-    answer: str
+    input: str  # of a dialogue, the judge's lines
+    answer: str  # of a dialogue, the program's lines
+    dialogue: tuple[Turn, ...] | None = None
+    is_test: bool = True  # a dialogue may have no input file, and is then only shown
 
 
 def render_statement(words: Words, language: str, asset_url: Callable[[str], str]) -> str:
@@ -77,14 +81,15 @@ def samples(test_set: TestSet) -> list[Sample]:
         path = _override(files, name, endings)
         return _text(files[path] if path else test_set.data[content_hash])
 
-    return [
-        Sample(
+    plain = {
+        test.name: Sample(
             input=shown(test.name, _SHOWN_INPUT, test.input_hash),
             answer=shown(test.name, _SHOWN_ANSWER, test.answer_hash),
         )
         for test in test_set.tests
         if test.is_sample
-    ]
+    }
+    return _with_dialogues(test_set.package, plain)
 
 
 def planned_samples(package: Package) -> list[Sample]:
@@ -94,13 +99,28 @@ def planned_samples(package: Package) -> list[Sample]:
     def shown(name: str, endings: tuple[str, ...], path: str | None) -> str | None:
         return _override(files, name, endings) or path
 
-    return [
-        Sample(_text(files[input_path]), _text(files[answer_path]))
+    plain = {
+        test.name: Sample(_text(files[input_path]), _text(files[answer_path]))
         for test in package.tests
         if test.group == SAMPLE
         and (input_path := shown(test.name, _SHOWN_INPUT, test.input_path))
         and (answer_path := shown(test.name, _SHOWN_ANSWER, test.answer_path))
-    ]
+    }
+    return _with_dialogues(package, plain)
+
+
+def _with_dialogues(package: Package, plain: Mapping[str, Sample]) -> list[Sample]:
+    """In an interactive problem, a `.interaction` file is shown in place of its sample."""
+    if not package.interactive:
+        return list(plain.values())
+    found, tests = dict(plain), {test.name for test in package.tests}
+    for path in package.files:
+        if path.startswith(f"data/{SAMPLE}/") and path.endswith(_DIALOGUE):
+            name = path.removeprefix("data/").removesuffix(_DIALOGUE)
+            turns = read_interaction(_text(package.files[path]))
+            sides = said_by("judge", turns), said_by("program", turns)
+            found[name] = Sample(*sides, dialogue=turns, is_test=name in tests)
+    return [found[name] for name in sorted(found)]
 
 
 def _override(files: Mapping[str, bytes], name: str, endings: tuple[str, ...]) -> str | None:

@@ -64,9 +64,14 @@ def with_limits(judging: Judging, time_ms: int | None, memory_mib: int | None) -
     return replace(judging, time_limit_ms=time_ms, memory_mib=memory_mib)
 
 
+def standard_flags(name: str) -> tuple[str, ...] | None:
+    """The default validator's flags that stand in for a checker such as `std::wcmp.cpp`, if any."""
+    return _STANDARD_CHECKERS.get(name.removeprefix("std::").removesuffix(".cpp"))
+
+
 def with_standard_checker(judging: Judging, name: str) -> Judging | None:
     """The judging with the comparison of a checker such as `std::wcmp.cpp`, if Pansa has it."""
-    flags = _STANDARD_CHECKERS.get(name.removeprefix("std::").removesuffix(".cpp"))
+    flags = standard_flags(name)
     if flags is None:
         return None
     return replace(judging, comparison=Comparison.TOKENS, checker_args=flags)
