@@ -13,6 +13,7 @@ from pansa_problems.limits import Limits
 from pansa_problems.messages import Message
 from pansa_problems.package import Program
 from pansa_problems.results import CompileError
+from pansa_problems.traces import Trace
 
 Cost = Literal["time", "waiting", "memory"]
 Version = tuple[int, int]
@@ -28,6 +29,16 @@ class Speedup:
 
     program: Program
     hint: Callable[[Message, str], Hint]  # from the times before and after
+
+
+@dataclass(frozen=True)
+class ConfirmedRun:
+    """An ordinary run that failed, as its owner is shown it."""
+
+    input: str
+    output: str
+    errors: str  # its traceback, or the end of its standard error
+    crashed: bool
 
 
 @dataclass(frozen=True)
@@ -59,5 +70,9 @@ class Toolkit:
     )
     speedup: Callable[[Program], Speedup | None] = lambda program: None
     varying_hint: Callable[[], Hint] = hints.varying_result
+    # Makes the run again, step by step. None if it cannot, or if it then goes another way.
+    trace: Callable[[Runner, Program, Limits, ConfirmedRun], Trace | None] = (
+        lambda runner, program, limits, run: None
+    )
     # Each source that one slip turns the given one into. Raises CannotMutate.
     mutate: Callable[[str], Sequence[str]] = lambda source: ()

@@ -2,6 +2,7 @@
 
 from pansa_grader.languages.python import hints, hot_lines, interpreters, mutations, tracebacks
 from pansa_grader.languages.python.hints.speed import under_pypy
+from pansa_grader.languages.python.tracing import recording
 from pansa_grader.languages.toolkit import Toolkit
 
 PYTHON = Toolkit(
@@ -14,5 +15,6 @@ PYTHON = Toolkit(
     traceback=tracebacks.traceback_of,
     hot_lines=hot_lines.find_hot_lines,
     speedup=under_pypy,
+    trace=recording.record,
     mutate=mutations.mutate,
 )
