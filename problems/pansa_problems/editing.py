@@ -9,6 +9,7 @@ from pansa_problems.contents import LazyFiles, contents_of
 from pansa_problems.documents import read_yaml, write_yaml
 from pansa_problems.package import PackageError
 from pansa_problems.reader import read_package, read_words
+from pansa_problems.reader.languages import listed_languages
 from pansa_problems.reader.metadata import (
     DOMJUDGE_INI,
     PROBLEM_YAML,
@@ -96,7 +97,17 @@ def with_words(files: Mapping[str, bytes], words: Words) -> Mapping[str, bytes]:
     changes |= {path: words.files[path] for path in statement_files(words)}
     if own.titles != words.titles:
         changes |= title_changes(files, words.titles)
-    return changed(files, changes)
+    files = changed(files, changes)
+    return changed(files, language_changes(files, words))
+
+
+def language_changes(files: Mapping[str, bytes], words: Words) -> Changes:
+    """What makes a package take the languages that were published with these words."""
+    listed = listed_languages(words.files)
+    if listed == listed_languages(files):
+        return {}
+    document = {k: v for k, v in read_yaml(files, PROBLEM_YAML).items() if k != "languages"}
+    return {PROBLEM_YAML: write_yaml(document | ({"languages": list(listed)} if listed else {}))}
 
 
 def statement_files(words: Words) -> list[str]:

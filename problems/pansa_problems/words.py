@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from pansa_problems.languages import LANGUAGES
 
 STATEMENT_FOLDERS = ("statement/", "problem_statement/", "attachments/")
 STARTER_FOLDER = "attachments/starter/"
@@ -9,7 +12,7 @@ STARTER_FOLDER = "attachments/starter/"
 
 def starter_path(language: str) -> str:
     """Where a package keeps the code that a learner's editor starts with."""
-    return f"{STARTER_FOLDER}{language}.py"
+    return f"{STARTER_FOLDER}{language}{PurePath(LANGUAGES[language].file_name).suffix}"
 
 
 def holds_words(path: str) -> bool:

@@ -43,4 +43,4 @@ class LazyCommands(click.Group):
 @click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="pansa")
 def main() -> None:
-    """Pansa, an online judge for Python."""
+    """Pansa, an online judge for Python, C, C++ and Java."""

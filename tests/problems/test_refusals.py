@@ -30,7 +30,7 @@ def refusal(cause):
         ("type: scoring\ngrading: {objective: min}", "lowest score wins"),
         ("problem_format_version: 2031-01", "version 2031-01"),
         (MODERN + "allow_file_writing: true", "allow_file_writing"),
-        (MODERN + "languages: [cpp]", "does not allow python3"),
+        (MODERN + "languages: [kotlin]", "allows none of python3, c, cpp, java"),
         (MODERN + "limits: {time_limit: 2s}", "limits.time_limit: should be a valid number"),
         (MODERN + "limits: {time_limit: nan}", "limits.time_limit"),
         (MODERN + "limits: {memory: 1000000}", "limits.memory: should be less than"),

@@ -4,6 +4,8 @@
 |---|---|
 | `title.LANGUAGE`, `statement.LANGUAGE`, `format.LANGUAGE` | The words; a format is an ending |
 | `picture.NAME` | The hash of a figure beside the statements |
+| `starter`, `starter.LANGUAGE` | Starter code in Python, and in another programming language |
+| `language.LANGUAGE` | A switch: whether the problem takes that programming language |
 | `test.ID` | A `DraftTest` |
 | The others, named below | As they are typed; a switch is `on` or empty |
 """
@@ -23,6 +25,7 @@ Fields = Mapping[str, str]
 SLUG = "slug"
 HIDDEN_TESTS = "hidden_tests"  # like the slug, it belongs to the problem and not to its package
 STARTER = "starter"
+LANGUAGE = "language."
 TIME_LIMIT = "time_limit"
 MEMORY = "memory"
 SOLUTION = "solution"
@@ -38,7 +41,7 @@ TESTS = "tests"  # all changes to tests
 ARRANGEMENT = "arrangement"  # adding and removing tests, and making them samples
 POINTS = "points"
 
-_OF_WORDS = ("title.", "statement.", "format.", PICTURE, STARTER)
+_OF_WORDS = ("title.", "statement.", "format.", PICTURE, STARTER, LANGUAGE)
 
 
 class FieldError(PackageError):
@@ -78,7 +81,7 @@ def as_stored(name: str, typed: str) -> str:
     text = clean_text(typed)
     if name.startswith("statement."):
         return text.rstrip()
-    if name in (STARTER, SOLUTION, FUNCTION):
+    if name.startswith(STARTER) or name in (SOLUTION, FUNCTION):
         return text if text.strip() else ""
     line = "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFC", text).split())))
     if name in (TIME_LIMIT, MEMORY, TOLERANCE) or name.endswith(f".{POINTS}"):

@@ -1,4 +1,4 @@
-"""The fields of a problem's words: titles, statements, pictures and starter code."""
+"""The fields of a problem's words: titles, statements, pictures, starter code and languages."""
 
 import posixpath
 import re
@@ -6,8 +6,10 @@ from collections.abc import Collection
 
 from pansa_problems.documents import read_yaml
 from pansa_problems.drafting.fields import PICTURE, STARTER, FieldError, Fields
+from pansa_problems.drafting.languages import check_languages, read_language_fields, write_languages
 from pansa_problems.drafting.tree import Tree
 from pansa_problems.editing import title_changes
+from pansa_problems.language_choice import WRITTEN_LANGUAGES
 from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.messages import SITE_LANGUAGES, Message, message, verbatim
 from pansa_problems.reader.metadata import MAX_TITLE_LENGTH, PROBLEM_YAML
@@ -17,6 +19,10 @@ from pansa_problems.words import Words, starter_path
 
 FORMATS = {"md": "Markdown", "tex": "LaTeX", "html": "HTML", "txt": "Text"}  # best first
 PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
+# The programming language of each field of starter code.
+STARTERS = {
+    STARTER if name == DEFAULT_LANGUAGE else f"{STARTER}.{name}": name for name in WRITTEN_LANGUAGES
+}
 
 
 def language_name(language: str) -> Message:
@@ -38,7 +44,8 @@ def has_pdf(words: Words, language: str) -> bool:
 
 
 def read_word_fields(tree: Tree, words: Words) -> dict[str, str]:
-    fields = {STARTER: words.starter.get(DEFAULT_LANGUAGE, "")}
+    fields = {field: words.starter.get(name, "") for field, name in STARTERS.items()}
+    fields |= read_language_fields(tree)
     is_named = words.statements or read_yaml(tree, PROBLEM_YAML).get("name")
     for language in languages_of(words):
         path = "" if has_pdf(words, language) else words.statements.get(language, "")
@@ -63,8 +70,10 @@ def check_words(words: Words, fields: Fields, changed: Collection[str], *, is_ne
     if is_untitled and (is_new or _changed_languages(words, changed)):
         fault = message("Write a title and a statement in at least one language.")
         raise FieldError(f"title.{DEFAULT_STATEMENT_LANGUAGE}", fault)
-    if len(fields[STARTER].encode()) > MAX_SOURCE_BYTES:
-        raise FieldError(STARTER, too_long_a_source())
+    for field in STARTERS:
+        if len(fields[field].encode()) > MAX_SOURCE_BYTES:
+            raise FieldError(field, too_long_a_source())
+    check_languages(fields, changed)
 
 
 def too_long_a_source() -> Message:
@@ -88,9 +97,10 @@ def write_words(tree: Tree, words: Words, fields: Fields, changed: Collection[st
             tree.remove(path := posixpath.join(folder_of(words), name.removeprefix(PICTURE)))
             if fields[name]:
                 tree.link(path, fields[name])
-    if STARTER in changed:
-        starter = fields[STARTER].encode() if fields[STARTER].strip() else None
-        tree.change({starter_path(DEFAULT_LANGUAGE): starter})
+    for field in STARTERS.keys() & changed:
+        starter = fields[field].encode() if fields[field].strip() else None
+        tree.change({starter_path(STARTERS[field]): starter})
+    write_languages(tree, fields, changed)
 
 
 def _changed_languages(words: Words, changed: Collection[str]) -> list[str]:

@@ -17,6 +17,8 @@ from pansa_problems.documents import (
     validate,
     words,
 )
+from pansa_problems.language_choice import WRITTEN_LANGUAGES
+from pansa_problems.languages import LANGUAGES
 from pansa_problems.limits import Limits
 from pansa_problems.messages import Message, message
 from pansa_problems.package import PackageError, Timing
@@ -277,8 +279,8 @@ def _refusals(metadata: Metadata) -> Iterator[Message]:
         yield message("problems in which the lowest score wins are not supported")
     if metadata.allow_file_writing:
         yield message("allow_file_writing is not supported")
-    if not {"all", "python3"} & set(words(metadata.languages)):
-        yield message("`languages` does not allow python3")
+    if not {"all", *LANGUAGES} & set(words(metadata.languages)):
+        yield message("`languages` allows none of %(known)s", known=", ".join(WRITTEN_LANGUAGES))
 
 
 def _remarks(metadata: Metadata) -> Iterator[Message]:

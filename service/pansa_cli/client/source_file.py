@@ -5,6 +5,8 @@ from pathlib import Path
 
 from pansa_cli.client.outcome import NoVerdict
 from pansa_cli.terminal import say
+from pansa_problems.language_choice import language_of_file
+from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.messages import joined, message
 from pansa_problems.sources import MAX_SOURCE_BYTES, NotText, decode_source
 
@@ -14,6 +16,7 @@ class SourceFile:
     data: bytes  # as saved
     text: str
     encoding: str | None  # None for Unicode
+    language: str  # by the file's ending; Python if that names none
 
 
 def read_source(path: Path) -> SourceFile:
@@ -34,7 +37,8 @@ def read_source(path: Path) -> SourceFile:
         decoded = decode_source(data)
     except NotText as error:
         raise NoVerdict(joined([str(path), error.message], ": ")) from None
-    return SourceFile(data, decoded.text, decoded.encoding)
+    language = language_of_file(path.name, data) or DEFAULT_LANGUAGE
+    return SourceFile(data, decoded.text, decoded.encoding, language)
 
 
 def tell_encoding(path: Path, encoding: str | None) -> None:

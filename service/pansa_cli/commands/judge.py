@@ -10,7 +10,9 @@ from pansa_cli.client import outcome
 from pansa_cli.client.outcome import Json, NoVerdict
 from pansa_cli.client.source_file import read_source, tell_encoding
 from pansa_cli.terminal import Failed
-from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
+from pansa_problems.language_choice import allows, titles_of
+from pansa_problems.languages import LANGUAGES
+from pansa_problems.messages import message
 from pansa_problems.quantities import plain_number
 from pansa_problems.testsets import draw_seed
 
@@ -18,10 +20,12 @@ from pansa_problems.testsets import draw_seed
 @click.command()
 @click.argument("problem")
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--language", default=DEFAULT_LANGUAGE, type=click.Choice(list(LANGUAGES)))
+@click.option(
+    "--language", type=click.Choice(list(LANGUAGES)), help="By default, FILE's ending decides."
+)
 @click.option("--seed", type=int, help="Of the generated tests; random by default.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-def judge(problem: str, file: Path, language: str, seed: int | None, as_json: bool) -> None:
+def judge(problem: str, file: Path, language: str | None, seed: int | None, as_json: bool) -> None:
     """Grade FILE on this machine, with no server. PROBLEM is a name or a package's path.
 
     Exits with 0 if it is accepted, 1 if it is rejected, and 2 if it got no verdict.
@@ -30,6 +34,7 @@ def judge(problem: str, file: Path, language: str, seed: int | None, as_json: bo
         raise NoVerdict("The sandbox needs Linux. Use WSL2, or `pansa submit` to a server.")
     source = read_source(file)
     tell_encoding(file, source.encoding)
+    language = language or source.language
     try:
         result = _grade(problem, source.text, language, draw_seed() if seed is None else seed)
     except Failed as failure:
@@ -51,12 +56,22 @@ def _grade(problem: str, source: str, language: str, seed: int) -> Json:
     from pansa_grader.building import build_test_set
     from pansa_grader.diagnosis import diagnose
     from pansa_grader.judge import judge
+    from pansa_problems.reader.languages import allowed_languages
     from pansa_problems.reports import Checks, Progress, Severity
 
     with local_runner() as runner, progress_bars() as show:
         if language not in runner.sandbox.interpreters:
-            raise Failed(f"{language} is not installed here.")
+            needed = LANGUAGES[language].debian_package
+            raise Failed(f"{language} is not installed here. On Debian: apt install {needed}")
         package = find_package(problem)
+        if not allows(allowed := allowed_languages(package.files), language):
+            raise Failed(
+                message(
+                    "This problem does not take %(language)s. It takes only: %(allowed)s.",
+                    language=LANGUAGES[language].title,
+                    allowed=titles_of(allowed),
+                )
+            )
         build = build_test_set(runner, package, seed, checks=Checks.QUICK, on_progress=show)
         if (test_set := build.test_set) is None:
             errors = [str(f.message) for f in build.report.findings if f.severity == Severity.ERROR]

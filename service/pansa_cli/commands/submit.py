@@ -15,7 +15,7 @@ from pansa_cli.client.outcome import Json, NoVerdict
 from pansa_cli.client.server import Server
 from pansa_cli.client.source_file import read_source, tell_encoding
 from pansa_cli.terminal import printable, say
-from pansa_problems.languages import DEFAULT_LANGUAGE
+from pansa_problems.languages import LANGUAGES
 from pansa_problems.messages import Message, message
 
 _POLL_S = 0.5
@@ -26,17 +26,19 @@ _DIAGNOSIS_PATIENCE_S = 120
 @click.command()
 @click.argument("problem")
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--language", default=DEFAULT_LANGUAGE, show_default=True, help="Or pypy3.")
+@click.option("--language", help=f"{', '.join(LANGUAGES)}. By default, FILE's ending decides.")
 @click.option("--round", "round_", help="The slug of an assignment, exam or contest to send it to.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-def submit(problem: str, file: Path, language: str, round_: str | None, as_json: bool) -> None:
+def submit(
+    problem: str, file: Path, language: str | None, round_: str | None, as_json: bool
+) -> None:
     """Send FILE as a solution to PROBLEM, and show the verdict and its diagnosis.
 
     Exits with 0 if it is accepted, 1 if it is rejected, and 2 if it got no verdict.
     """
     source, server = read_source(file), chosen_server()
     try:
-        submission = server.submit(problem, language, source.data, round_)
+        submission = server.submit(problem, language or source.language, source.data, round_)
         say(f"{server.url}/submissions/{submission['id']}", err=True)
         tell_encoding(file, submission.get("encoding"))  # an older server does not say
         submission = _await_verdict(server, submission["id"])

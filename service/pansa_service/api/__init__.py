@@ -18,13 +18,14 @@ from pansa_service.api import (
     rounds,
     submissions,
     testsets,
+    traces,
     users,
     words,
 )
 
 PREFIX = "/api/v1"
 _FEATURES = (
-    *(me, users, problems, words, drafts, submissions, testsets, rejudges),
+    *(me, users, problems, words, drafts, submissions, traces, testsets, rejudges),
     *(courses, members, rosters, rounds, contests, gradebook),
 )
 

@@ -31,7 +31,7 @@ _IDEMPOTENCY_KEY = {
 def install(app: APIFlask) -> None:
     app.config.update(
         OPENAPI_VERSION="3.1.0",
-        DESCRIPTION="An online judge for Python. Errors are RFC 9457 problem details.",
+        DESCRIPTION="An online judge that explains failures. Errors are RFC 9457 problem details.",
         SECURITY_SCHEMES={"token": {"type": "http", "scheme": "bearer"}},
         AUTO_SERVERS=False,
         AUTO_404_RESPONSE=False,

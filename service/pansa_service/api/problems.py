@@ -42,6 +42,10 @@ class Switches(Body):
     )
 
 
+class StatisticsQuery(BaseModel):
+    language: str = Field(default="", description="Count only this programming language")
+
+
 class ProblemPage(Page[ProblemSummary]):
     pass
 
@@ -70,10 +74,11 @@ def show(slug: str, query: LanguageQuery) -> ProblemView:
 
 
 @routes.get("/problems/<slug>/statistics")
+@routes.input(StatisticsQuery, location="query", arg_name="query")
 @routes.output(Statistics)
-def statistics(slug: str) -> Statistics:
+def statistics(slug: str, query: StatisticsQuery) -> Statistics:
     """Count a problem's verdicts, and list its quickest accepted submissions"""
-    return problem_statistics(current_service(), caller(), slug)
+    return problem_statistics(current_service(), caller(), slug, query.language)
 
 
 @routes.get("/problems/<slug>/state")

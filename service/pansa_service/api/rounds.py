@@ -45,6 +45,7 @@ class RoundChanges(BaseModel):
     scoring: Scoring | None = None
     penalty_minutes: int | None = None
     freeze_minutes: int | None = None
+    languages: tuple[str, ...] | None = Field(default=None, description="Empty for all")
     based_on: int | None = Field(default=None, description="Refuse unless `edits` is still this")
 
 

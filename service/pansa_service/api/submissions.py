@@ -4,7 +4,9 @@ from apiflask import APIBlueprint
 from flask import request, url_for
 from pydantic import Field
 
-from pansa_problems.languages import DEFAULT_LANGUAGE
+from pansa_problems.language_choice import language_of_file
+from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
+from pansa_problems.sources import MAX_SOURCE_BYTES
 from pansa_problems.verdicts import Verdict
 from pansa_service.api.access import caller, for_authors, for_rejudgers, for_users, identify
 from pansa_service.api.inputs import Body, Paging, Wait, read_body
@@ -26,7 +28,17 @@ routes = APIBlueprint("submissions", __name__, tag="Submissions")
 class Program(Body):
     problem: str = Field(description="A slug, alias or title")
     source: bytes | str = Field(description="At most 128 KiB")
-    language: str = Field(default=DEFAULT_LANGUAGE, description="`python3` or `pypy3`")
+    language: str = Field(
+        default=DEFAULT_LANGUAGE,
+        description=f"One of {', '.join(LANGUAGES)}. Without it, an upload's ending decides.",
+    )
+
+    def chosen_language(self) -> str:
+        upload = request.files.get("source")
+        if "language" in self.model_fields_set or not (upload and isinstance(self.source, bytes)):
+            return self.language
+        start = self.source[:MAX_SOURCE_BYTES]
+        return language_of_file(upload.filename or "", start) or self.language
 
 
 class NewSubmission(Program):
@@ -44,6 +56,7 @@ class SubmissionQuery(Paging):
     user: str = ""
     verdict: Verdict | None = None
     round: str = ""
+    language: str = ""
 
 
 class SubmissionPage(Page[SubmissionResult]):
@@ -65,7 +78,7 @@ def submit() -> tuple[SubmissionView, dict[str, str]]:
         caller(),
         body.problem,
         body.source,
-        body.language,
+        body.chosen_language(),
         idempotency_key=key,
         round_slug=body.round,
         arrived_at=arrived_at(),
@@ -83,7 +96,7 @@ def index(query: SubmissionQuery) -> Page[SubmissionResult]:
     """List submissions, newest first"""
     service, filters = (
         current_service(),
-        listing.Filters(query.problem, query.user, query.verdict, query.round),
+        listing.Filters(query.problem, query.user, query.verdict, query.round, query.language),
     )
     page = listing.list_submissions(
         service, caller(), filters, cursor=query.cursor, limit=query.limit
@@ -143,7 +156,7 @@ def start_run() -> tuple[RunView, dict[str, str]]:
     """Run a source on an input of your own, unscored"""
     body = read_body(NewRun)
     run = trials.start_run(
-        current_service(), caller(), body.problem, body.source, body.stdin, body.language
+        current_service(), caller(), body.problem, body.source, body.stdin, body.chosen_language()
     )
     return run, {"Location": url_for(".show_run", run_id=run.id)}
 

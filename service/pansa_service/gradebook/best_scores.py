@@ -33,6 +33,7 @@ SENT = (
         bindparam("plain_goes_to"),
         bindparam("stamp"),
         bindparam("problem_ids", expanding=True),
+        bindparam("forbidden", expanding=True),
     ),
     Submission.user_id.between(bindparam("first_user"), bindparam("last_user")),
 )

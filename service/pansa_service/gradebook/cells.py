@@ -9,6 +9,7 @@ from pydantic import Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pansa_problems.language_choice import allows
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.permissions import ASSIST_ROUND
 from pansa_service.access.viewer import Viewer
@@ -65,6 +66,7 @@ class Standing(StrEnum):
     TOO_EARLY = "too_early"
     TOO_LATE = "too_late"
     SENT_ELSEWHERE = "sent_elsewhere"
+    FORBIDDEN_LANGUAGE = "forbidden_language"
 
 
 class WeighedSubmission(View):
@@ -183,6 +185,8 @@ def _why_excluded(
         return Standing.CANCELLED
     if submission.round != round_.slug and not is_plain:
         return Standing.SENT_ELSEWHERE
+    if not allows(round_.languages, submission.language):
+        return Standing.FORBIDDEN_LANGUAGE
     if not counts(window, sent_at):
         return Standing.TOO_EARLY if sent_at < window.opens_at else Standing.TOO_LATE
     return None

@@ -7,12 +7,14 @@ import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from itertools import count
+from pathlib import PurePath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pansa_problems.languages import LANGUAGES
 from pansa_problems.messages import message
 from pansa_problems.sources import with_utf_8_coding_line
 from pansa_service.access.permissions import require_user
@@ -31,7 +33,6 @@ from pansa_service.storage.models import Problem, Submission
 
 INDEX = "index.csv"
 _AT_A_TIME = 200
-_SUFFIXES = {"python3": ".py", "pypy3": ".py", "c": ".c", "cpp": ".cpp", "java": ".java"}
 _LONGEST_PART = 20  # three parts in Korean stay within the 255 bytes of a file's name
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 
@@ -126,7 +127,7 @@ def _zipped(service: Service, paths: Mapping[int, list[str]], index: bytes) -> I
         with ZipFile(file, "w", ZIP_DEFLATED) as archive:
             archive.writestr(INDEX, index)
             for id_, language, source in _sources(service, sorted(paths)):
-                suffix, content = _SUFFIXES.get(language, ".txt"), source.encode()
+                suffix, content = PurePath(LANGUAGES[language].file_name).suffix, source.encode()
                 if suffix == ".py":  # so that it runs, whatever it was first saved in
                     content = with_utf_8_coding_line(content)
                 for path in paths[id_]:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from sqlalchemy import ColumnElement, case, func, or_, select
 from sqlalchemy.orm import Session, aliased
 
+from pansa_problems.language_choice import allows
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.statements import planned_samples, public_assets, render_statement, samples
 from pansa_problems.verdicts import Verdict
@@ -121,7 +122,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
     with service.database.read() as session:
         shown = _shown_set(session, viewer, name)
         (summary,) = _summaries(session, viewer, [shown], language)
-        interpreters = workers.interpreters(session)
+        interpreters = workers.interpreters(session, beside=shown.checker_toolchains)
         revision_id = published_words(session, shown.problem).revision_id
     words = service.library.words(revision_id)
     if is_built := shown.status == TestSetStatus.ACTIVE:
@@ -144,6 +145,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
                 limits=_limits(shown, offered),
             )
             for offered, interpreter in interpreters.items()
+            if allows(shown.problem.languages, offered)
         ],
         calls=package.calls,
         starter=dict(words.starter),

@@ -8,6 +8,8 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.reader.additions import PANSA_YAML, read_additions
+from pansa_problems.reader.languages import allowed_languages
+from pansa_problems.reader.metadata import DOMJUDGE_INI, PROBLEM_YAML
 from pansa_problems.words import Words
 from pansa_service.names import name_key, search_key
 from pansa_service.storage.database import upsert
@@ -31,8 +33,9 @@ def published_words(session: Session, problem: Problem) -> WordsRow:
 
 
 def publish(session: Session, problem: Problem, version: int, words: Words) -> None:
-    """The problem takes the names that these words give it."""
+    """The problem takes the names and the languages that these words give it."""
     problem.words_version, problem.titles = version, dict(words.titles)
+    problem.languages = allowed_languages(_published_settings(session, problem))
     names = (*words.aliases, *words.titles.values())
     problem.search_key = " ".join(sorted(set(map(search_key, (problem.slug, *names)))))
     session.execute(delete(Alias).where(Alias.problem_id == problem.id))
@@ -55,15 +58,21 @@ def is_alias(session: Session, name: str) -> bool:
 
 
 def _declared_aliases(session: Session, problem: Problem) -> tuple[str, ...]:
-    """The library would open a second transaction, so this reads the file in the caller's."""
-    revision_id = published_words(session, problem).revision_id
-    digest = select(RevisionFile.hash).filter_by(revision_id=revision_id, path=PANSA_YAML)
-    blob = session.scalar(select(Blob).where(Blob.hash == digest.scalar_subquery()))
-    if blob is None:
-        return ()
-    pieces = select(BlobPiece.data).filter_by(hash=blob.hash).order_by(BlobPiece.number)
-    data = b"".join(session.scalars(pieces)) if blob.pieces else blob.data
-    return read_additions({PANSA_YAML: data}).aliases
+    return read_additions(_published_settings(session, problem)).aliases
+
+
+def _published_settings(session: Session, problem: Problem) -> dict[str, bytes]:
+    """The library would open a second transaction, so this reads the files in the caller's."""
+    settings = select(RevisionFile.path, Blob).where(
+        RevisionFile.revision_id == published_words(session, problem).revision_id,
+        RevisionFile.path.in_((PROBLEM_YAML, PANSA_YAML, DOMJUDGE_INI)),
+        RevisionFile.hash == Blob.hash,
+    )
+    files = {}
+    for path, blob in session.execute(settings).all():
+        pieces = select(BlobPiece.data).filter_by(hash=blob.hash).order_by(BlobPiece.number)
+        files[path] = b"".join(session.scalars(pieces)) if blob.pieces else blob.data
+    return files
 
 
 def words_version_of(session: Session, test_set: TestSetRow) -> int | None:

@@ -58,12 +58,14 @@ def _offering(session: Session) -> list[Worker]:
     return alive(session) or list(session.scalars(select(Worker).order_by(Worker.seen_ms)))
 
 
-def interpreters(session: Session) -> dict[str, str | None]:
-    """The languages on offer, each with its version."""
-    return {name: text for name, text in toolchains(session).items() if name in LANGUAGES}
+def interpreters(session: Session, beside: frozenset[str] = frozenset()) -> dict[str, str | None]:
+    """The languages on offer, each with its version, on workers that have `beside` as well."""
+    known = toolchains(session, beside)
+    return {name: known[name] for name in LANGUAGES if name in known}
 
 
-def toolchains(session: Session) -> dict[str, str | None]:
+def toolchains(session: Session, beside: frozenset[str] = frozenset()) -> dict[str, str | None]:
     """The languages and Python packages on offer. Python always is, if with no known version."""
-    known = {name: text for w in _offering(session) for name, text in w.interpreters.items()}
+    able = (worker for worker in _offering(session) if beside <= worker.interpreters.keys())
+    known = {name: text for worker in able for name, text in worker.interpreters.items()}
     return {DEFAULT_LANGUAGE: None, **known}

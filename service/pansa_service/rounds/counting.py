@@ -7,6 +7,7 @@ from pydantic import Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pansa_problems.language_choice import allows, in_order
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.enrolment import belongs_to_round, takes_part
 from pansa_service.access.permissions import ASSIST_ROUND, may
@@ -38,6 +39,9 @@ class Destination(View):
     round: str | None = None  # to name in sending it
     rounds: list[RoundView] = Field(default_factory=list)  # that it would count for
 
+    def takes(self, language: str) -> bool:
+        return all(allows(round_.languages, language) for round_ in self.rounds)
+
 
 class Credit(View):
     """What one submission is worth in one round."""
@@ -49,6 +53,7 @@ class Credit(View):
     late_percent: Score = Decimal(0)
     mark: Score | None = None  # that its sender has for the problem, from all submissions
     overridden: bool = False
+    only_languages: tuple[str, ...] = ()  # the round's, if the submission is in none of them
 
 
 def destination(
@@ -119,6 +124,8 @@ def _credit(
     is_participant: bool,
 ) -> Credit:
     uncounted = Credit(round=round_.slug, title=round_.title)
+    if not allows(round_.languages, sent.language):
+        return uncounted.model_copy(update={"only_languages": in_order(round_.languages)})
     window = windows_of(session, round_, [sent.user_id])[sent.user_id]
     points = {entry.problem_id: entry.points for entry in round_.problems}.get(sent.problem_id)
     is_counted = is_participant and sent.status != Status.CANCELLED

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
+from pansa_problems.language_choice import in_order, titles_of
 from pansa_problems.messages import message
 from pansa_service.access.enrolment import belongs_to_round, takes_part
 from pansa_service.access.permissions import (
@@ -137,6 +138,7 @@ def plan_of(round_: Round) -> RoundPlan:
         title=round_.title,
         code=round_.code,
         scoring=round_.scoring,
+        languages=in_order(round_.languages),
         course=round_.course.slug if round_.course else None,
         problems=tuple(
             PlannedProblem(problem=entry.problem.slug, points=entry.points)
@@ -176,6 +178,7 @@ def _follow(session: Session, viewer: Viewer, round_: Round, plan: RoundPlan) ->
         setattr(round_, name, getattr(plan, name))
     if plan.kind != RoundKind.ASSIGNMENT:
         round_.closes_at = None  # so that moving the due time moves the end
+    round_.languages = frozenset(plan.languages)
     round_.title = checked_title(plan.title)
     round_.code = one_line(plan.code or "", message("A code"), MAX_CODE_LENGTH) or None
     usual = Scoring.ICPC if plan.kind == RoundKind.CONTEST else Scoring.POINTS
@@ -194,6 +197,12 @@ def _problems(session: Session, viewer: Viewer, plan: RoundPlan) -> list[Problem
             raise Invalid("No problem is called %(name)s.", name=printable(planned.problem))
         if problem in problems:
             raise Invalid("%(slug)s is in the round twice.", slug=problem.slug)
+        if plan.languages and problem.languages and problem.languages.isdisjoint(plan.languages):
+            raise Invalid(
+                "%(slug)s takes none of the round's languages. It takes only: %(allowed)s.",
+                slug=problem.slug,
+                allowed=titles_of(problem.languages),
+            )
         problems.append(problem)
     return problems
 

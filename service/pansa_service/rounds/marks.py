@@ -16,6 +16,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Double, Select, and_, bindparam, cast, func, select
 from sqlalchemy.orm import Session
 
+from pansa_problems.language_choice import allows
+from pansa_problems.languages import LANGUAGES
 from pansa_problems.quantities import SCORE_STEP, rounded_score
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.enrolment import stamp_of
@@ -178,9 +180,12 @@ def sent_to(round_: Round, user_ids: Collection[int]) -> list[ColumnElement[bool
     return [is_sent(**sent_values(round_)), is_theirs]
 
 
-def is_sent(round_id: Any, plain_goes_to: Any, stamp: Any, problem_ids: Any) -> ColumnElement[bool]:
+def is_sent(
+    round_id: Any, plain_goes_to: Any, stamp: Any, problem_ids: Any, forbidden: Any
+) -> ColumnElement[bool]:
     """`enrolment.belongs_to_round` for one known round, in a form that the index of marks answers.
 
+    It leaves out work in a language that the round forbids.
     Each argument is a value from `sent_values`, or a parameter that will be given one.
     """
     sent: ColumnElement[bool] = and_(
@@ -189,6 +194,7 @@ def is_sent(round_id: Any, plain_goes_to: Any, stamp: Any, problem_ids: Any) -> 
         func.coalesce(Submission.round_id, plain_goes_to) == round_id,
         Submission.courses.is_(None) | Submission.courses.like(stamp),
         Submission.status != Status.CANCELLED,
+        Submission.language.not_in(forbidden),
     )
     return sent
 
@@ -200,6 +206,7 @@ def sent_values(round_: Round) -> dict[str, Any]:
         "plain_goes_to": round_.id if round_.kind == RoundKind.ASSIGNMENT else 0,
         "stamp": f"%{stamp_of([round_.course_id])}%" if round_.course_id else "%",
         "problem_ids": [entry.problem_id for entry in round_.problems],
+        "forbidden": [name for name in LANGUAGES if not allows(round_.languages, name)],
     }
 
 

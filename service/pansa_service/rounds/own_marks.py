@@ -16,6 +16,7 @@ from pansa_service.access.windows import Window
 from pansa_service.rounds.marks import Columns, Mark, add_results, results_where
 from pansa_service.storage.models import Override, Round, Submission
 from pansa_service.storage.states import Status
+from pansa_service.storage.toolchains import allows
 
 
 def own_marks(
@@ -30,6 +31,7 @@ def own_marks(
         Submission.user_id == user_id,
         Submission.status != Status.CANCELLED,
         belongs_to_round(),
+        allows(Round.languages, Submission.language),
     )
     results = defaultdict(list)
     for row in session.connection().execute(sent.add_columns(Round.id.label("round_id"))):

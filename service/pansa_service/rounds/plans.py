@@ -5,8 +5,10 @@ from decimal import Decimal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
+from pansa_problems.languages import LANGUAGES
 from pansa_problems.quantities import rounded_score
 from pansa_service.errors import Invalid
+from pansa_service.names import printable
 from pansa_service.storage.models import RoundKind, Scoring
 from pansa_service.views import Score
 
@@ -45,6 +47,9 @@ class RoundPlan(BaseModel):
     scoring: Scoring | None = Field(default=None, description="By default `icpc` for a contest")
     penalty_minutes: int = Field(default=20, description="For each rejected attempt, under `icpc`")
     freeze_minutes: int = Field(default=0, description="Before the end of a contest")
+    languages: tuple[str, ...] = Field(
+        default=(), description="The only ones that it takes and counts; empty for all"
+    )
 
 
 def check_plan(plan: RoundPlan) -> None:
@@ -54,6 +59,12 @@ def check_plan(plan: RoundPlan) -> None:
         raise Invalid("A round has at most %(most)s problems.", most=MAX_PROBLEMS)
     for planned in plan.problems:
         check_points(planned.points)
+    for language in set(plan.languages) - LANGUAGES.keys():
+        raise Invalid(
+            "No language is called %(name)s. Choose from: %(known)s.",
+            name=printable(language),
+            known=", ".join(LANGUAGES),
+        )
     percent = plan.late_percent_per_day
     if not 0 <= percent <= 100 or percent != rounded_score(percent):
         raise Invalid("The late penalty is from 0 to 100 percent a day, in hundredths.")

@@ -8,6 +8,7 @@ from enum import StrEnum
 from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
+from pansa_problems.language_choice import in_order
 from pansa_service.access.enrolment import rounds_of
 from pansa_service.access.permissions import ASSIST_ROUND, MANAGE_ROUND, READ_SITE, may, require
 from pansa_service.access.viewer import Viewer
@@ -79,6 +80,7 @@ class RoundView(View):
     scoring: Scoring
     penalty_minutes: int
     freeze_minutes: int
+    languages: tuple[str, ...]  # the only ones that it takes; empty for all
     edits: int
     now: datetime  # by the server's clock
     phase: Phase
@@ -180,6 +182,7 @@ def _view(
         course=round_.course.slug if round_.course else None,
         course_title=round_.course.title if round_.course else None,
         timezone=round_.course.timezone if round_.course else DEFAULT_TIMEZONE,
+        languages=in_order(round_.languages),
         has_code=bool(round_.code),
         code=round_.code if may_assist else None,
         now=now,

@@ -94,7 +94,9 @@ def start_run(
     with service.database.write() as session:
         user = admission.lock_user(session, viewer)
         active = admission.tests_for(session, viewer, problem_name, language)
-        entry = entering.entry_for(session, viewer, user, active.problem, None, utc_now())
+        entry = entering.entry_for(
+            session, viewer, user, active.problem, None, utc_now(), language, is_scored=False
+        )
         admission.check_room(session, service.settings, user, Run)
         run = Run(
             user_id=user.id,

@@ -27,5 +27,11 @@ def all_among(needed: Column, installed: Collection[str]) -> ColumnElement[bool]
     return left == ""
 
 
+def allows(allowed: Column, language: InstrumentedAttribute[str]) -> ColumnElement[bool]:
+    """Whether a column of the languages that are allowed holds this one, or is empty."""
+    names = type_coerce(allowed, Text)
+    return (names == "") | names.contains("[" + language + "]")
+
+
 def together(language: InstrumentedAttribute[str], others: Column) -> ColumnElement[str]:
     return "[" + language + "]" + type_coerce(others, Text)

@@ -6,7 +6,8 @@ from functools import cache
 from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Session
 
-from pansa_problems.languages import DEFAULT_LANGUAGE
+from pansa_problems.language_choice import allows, titles_of
+from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_service.access.permissions import (
     EXCEED_QUOTAS,
     SITE,
@@ -40,12 +41,21 @@ def tests_for(session: Session, viewer: Viewer, name: str, language: str) -> Tes
     except NotFound as error:
         # The address that was asked for exists; it is a field of the request that is wrong.
         raise Invalid(error.message) from None
-    if language != DEFAULT_LANGUAGE and language not in (offered := workers.interpreters(session)):
+    allowed = active.problem.languages
+    if language in LANGUAGES and not allows(allowed, language):
         raise Invalid(
-            "The language %(language)s is not installed here. Choose from: %(offered)s.",
-            language=printable(language),
-            offered=", ".join(offered),
+            "This problem does not take %(language)s. It takes only: %(allowed)s.",
+            language=LANGUAGES[language].title,
+            allowed=titles_of(allowed),
         )
+    if language != DEFAULT_LANGUAGE:
+        offered = workers.interpreters(session, beside=active.checker_toolchains)
+        if language not in offered:
+            raise Invalid(
+                "The language %(language)s is not installed here. Choose from: %(offered)s.",
+                language=printable(language),
+                offered=", ".join(name for name in offered if allows(allowed, name)) or "–",
+            )
     return active
 
 

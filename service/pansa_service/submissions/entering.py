@@ -6,6 +6,8 @@ from datetime import datetime
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pansa_problems.language_choice import allows, titles_of
+from pansa_problems.languages import LANGUAGES
 from pansa_service.access.enrolment import rounds_of, stamp_of
 from pansa_service.access.feedback import sealed_rounds
 from pansa_service.access.permissions import ASSIST_ROUND, may
@@ -19,6 +21,7 @@ from pansa_service.storage.models import (
     Participation,
     Problem,
     Round,
+    RoundKind,
     RoundProblem,
     User,
 )
@@ -68,9 +71,16 @@ def entry_for(
     problem: Problem,
     named: Round | None,
     now: datetime,
+    language: str,
+    *,
+    is_scored: bool = True,
 ) -> Entry:
     """With no round named, an exam that is taking work on the problem gets it. Otherwise the open
-    assignments share it, and only if there is none does a contest get it."""
+    assignments share it, and only if there is none does a contest get it.
+
+    Work in a language that one of those rounds forbids is refused, rather than taken as practice:
+    its sender would believe that it counts.
+    """
     if named and all(entry.problem_id != problem.id for entry in named.problems):
         raise Invalid("%(title)s has no problem %(slug)s.", title=named.title, slug=problem.slug)
     holding = _holding(session, viewer, problem, now)
@@ -80,12 +90,26 @@ def entry_for(
     if viewer.sitting and (chosen is None or chosen.id not in viewer.sitting):
         raise Forbidden("While you sit an exam, you can send programs only to that exam.")
     if chosen:
+        _require_language(chosen, language)
         return Entry(chosen.id, closed=True)
+    for round_ in taking:
+        if is_scored and round_.kind == RoundKind.ASSIGNMENT:
+            _require_language(round_, language)
     # Work that is too late today counts after an extension. A roster's account is named for its
     # student number, which is not for outsiders either.
     if holding or user.issued_by_course_id:
         return Entry(None, closed=True, courses=stamp_of(viewer.courses))
     return Entry(None, closed=False)
+
+
+def _require_language(round_: Round, language: str) -> None:
+    if not allows(round_.languages, language):
+        raise Invalid(
+            "%(title)s does not take %(language)s. It takes only: %(allowed)s.",
+            title=round_.title,
+            language=LANGUAGES[language].title,
+            allowed=titles_of(round_.languages),
+        )
 
 
 def _holding(

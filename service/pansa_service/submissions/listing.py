@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, false, func, select
 from sqlalchemy.orm import Session, undefer
 
+from pansa_problems.languages import LANGUAGES
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.enrolment import in_any_of
 from pansa_service.access.feedback import sealed_rounds
@@ -39,10 +40,12 @@ class Filters:
     user: str | None = None
     verdict: Verdict | None = None
     round: str | None = None
+    language: str | None = None
 
 
 class Statistics(View):
     problem: str
+    languages: dict[str, int]  # how many have a verdict in each, whichever one was asked for
     verdicts: dict[Verdict, int]
     quickest: list[SubmissionSummary]  # accepted, and one for each user
 
@@ -87,11 +90,18 @@ def with_tests(service: Service, page: Page[SubmissionSummary]) -> Page[Submissi
     return Page(items=items, next=page.next)
 
 
-def problem_statistics(service: Service, viewer: Viewer, name: str) -> Statistics:
+def problem_statistics(
+    service: Service, viewer: Viewer, name: str, language: str | None = None
+) -> Statistics:
+    """Of the submissions in one language, or of all."""
     visible = visible_submissions(service.settings, viewer)
     with service.database.read() as session:
         problem = find_problem(session, viewer, name)
         counted = [visible, Submission.problem_id == problem.id]
+        by_language = select(Submission.language, func.count(Submission.verdict)).where(*counted)
+        used = dict(session.execute(by_language.group_by(Submission.language)).all())
+        if language:
+            counted.append(Submission.language == language if language in LANGUAGES else false())
         counts = [
             select(func.count()).where(*counted, Submission.verdict == verdict).scalar_subquery()
             for verdict in Verdict
@@ -99,7 +109,10 @@ def problem_statistics(service: Service, viewer: Viewer, name: str) -> Statistic
         totals = dict(zip(Verdict, session.execute(select(*counts)).one(), strict=True))
         quickest = _quickest(session, viewer, [*counted, Submission.verdict == Verdict.AC])
     verdicts = {verdict: total for verdict, total in totals.items() if total}
-    return Statistics(problem=problem.slug, verdicts=verdicts, quickest=quickest)
+    languages = {name: used[name] for name in LANGUAGES if used.get(name)}
+    return Statistics(
+        problem=problem.slug, languages=languages, verdicts=verdicts, quickest=quickest
+    )
 
 
 def _quickest(
@@ -144,6 +157,12 @@ def _conditions(session: Session, viewer: Viewer, filters: Filters) -> list[Colu
         # Its problems let an index find an old round's work, without a look at every newer row.
         held = Submission.problem_id.in_(session.scalars(problems_of(round_ids)).all())
         conditions += [held, in_any_of(round_ids)]
+    if filters.language:
+        # As an expression it has no index, so the planner keeps to that of a narrower filter.
+        language = Submission.language + "" if conditions else Submission.language
+        conditions.append(
+            language == filters.language if filters.language in LANGUAGES else false()
+        )
     return conditions
 
 

@@ -75,7 +75,7 @@ def submit(
         if named and named.id not in viewer.opened_rounds:  # this may have joined it
             viewer = viewer_of(session, user.id, now)
         active = admission.tests_for(session, viewer, problem_name, language)
-        entry = entering.entry_for(session, viewer, user, active.problem, named, now)
+        entry = entering.entry_for(session, viewer, user, active.problem, named, now, language)
         admission.check_room(session, service.settings, user, Submission)
         submission = Submission(
             **vars(entry),

@@ -14,9 +14,10 @@ from pansa_service.web import (
     submissions,
     teaching,
     templating,
+    traces,
 )
 
-_PAGES = (accounts, admin, api_docs, failed_tests, problems, solving, submissions, teaching)
+_PAGES = (accounts, admin, api_docs, failed_tests, problems, solving, submissions, teaching, traces)
 
 
 def install(app: Flask, service: Service) -> None:

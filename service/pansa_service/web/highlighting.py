@@ -10,8 +10,11 @@ from html import escape
 from time import thread_time
 
 from markupsafe import Markup
-from pygments.lexers.python import PythonLexer
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
+
+from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 
 MAX_NUMBERED_LINES = 5000
 _MAX_COLOURED_WIDTH = 300
@@ -19,6 +22,8 @@ _BUDGET_S = 0.25
 _TOKENS_BETWEEN_CHECKS = 8  # reading a thread's clock costs as much as a token
 # The editor gives its tokens the same classes.
 _CLASSES = (
+    (Comment.Preproc, "keyword"),
+    (Comment.PreprocFile, "string"),
     (Comment, "comment"),
     (Keyword, "keyword"),
     (Operator.Word, "keyword"),
@@ -27,13 +32,13 @@ _CLASSES = (
     (Name.Function, "definition"),
     (Name.Class, "definition"),
 )
-_LEXER = PythonLexer()
 
 
-def highlighted(source: str, notes: Mapping[int, str]) -> Markup:
+def highlighted(source: str, notes: Mapping[int, str], language: str = DEFAULT_LANGUAGE) -> Markup:
     """A line in `notes` stands out, with its note in the margin."""
     lines = source.removesuffix("\n").split("\n", MAX_NUMBERED_LINES)
-    coloured = _coloured([line if len(line) <= _MAX_COLOURED_WIDTH else "" for line in lines])
+    short = [line if len(line) <= _MAX_COLOURED_WIDTH else "" for line in lines]
+    coloured = _coloured(short, _lexer(language))
     rows = []
     for number, line in enumerate(lines, start=1):
         note = f' data-note="{escape(notes[number])}"' if number in notes else ""
@@ -42,10 +47,10 @@ def highlighted(source: str, notes: Mapping[int, str]) -> Markup:
     return Markup("".join(rows))
 
 
-def _coloured(lines: list[str]) -> Iterator[str]:
+def _coloured(lines: list[str], lexer: Lexer) -> Iterator[str]:
     deadline = thread_time() + _BUDGET_S
     row = ""
-    tokens = _LEXER.get_tokens_unprocessed("\n".join(lines) + "\n")
+    tokens = lexer.get_tokens_unprocessed("\n".join(lines) + "\n")
     for count, (_, token, text) in enumerate(tokens):
         if count % _TOKENS_BETWEEN_CHECKS == 0 and thread_time() > deadline:
             return
@@ -55,6 +60,11 @@ def _coloured(lines: list[str]) -> Iterator[str]:
                 yield row
                 row = ""
             row += f'<span class="{kind}">{piece}</span>' if kind and piece else piece
+
+
+@cache
+def _lexer(language: str) -> Lexer:
+    return get_lexer_by_name(LANGUAGES[language].syntax)
 
 
 @cache

@@ -44,7 +44,7 @@ def statistics(slug: str) -> str:
     return render_template(
         "problems/statistics.html",
         problem=catalog.get_problem(service, viewer(), slug, language()),
-        statistics=problem_statistics(service, viewer(), slug),
+        statistics=problem_statistics(service, viewer(), slug, request.args.get("language")),
     )
 
 

@@ -7,7 +7,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import FileField
 
-from pansa_problems.languages import DEFAULT_LANGUAGE
+from pansa_problems.language_choice import language_of_file, written_in
+from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.sources import MAX_SOURCE_BYTES
 from pansa_problems.verdicts import Verdict
 from pansa_service.errors import NotFound, Refusal, Unauthenticated
@@ -50,6 +51,19 @@ class Solution(forms.Form):
         upload = request.files.get(self.file.name)
         return upload.read(MAX_SOURCE_BYTES + 1) if upload else str(self.data["source"])
 
+    def language_by_ending(self, source: bytes | str) -> str | None:
+        """The language that the chosen file's name says, if there is a file and it says any."""
+        upload = request.files.get(self.file.name)
+        if upload and isinstance(source, bytes):
+            return language_of_file(upload.filename or "", source)
+        return None
+
+    def follow_file(self, source: bytes | str) -> None:
+        """Let a file's ending choose the language. A Python file keeps the chosen interpreter."""
+        named, chosen = self.language_by_ending(source), self.data["language"]
+        if named and (chosen not in LANGUAGES or written_in(chosen) != named):
+            self.language.data = named
+
 
 @routes.get("/problems/<slug>")
 def show(slug: str) -> ResponseReturnValue:
@@ -65,14 +79,15 @@ def show(slug: str) -> ResponseReturnValue:
     if problem.slug != slug:
         query = request.query_string.decode(errors="replace")
         return redirect(url_for(".show", slug=problem.slug) + (query and f"?{query}"))
-    form, shown_run = Solution(), {}
+    form, shown = Solution(), {}
     if run_id := query_id("run"):
         form = Solution(data=vars(trials.get_request(service, viewer(), run_id)))
-        shown_run = _about(trials.get_run(service, viewer(), run_id, wait_s=_WAIT_S))
+        shown = _about(trials.get_run(service, viewer(), run_id, wait_s=_WAIT_S))
     elif submission_id := query_id("edit"):
         earlier = get_submission(service, viewer(), submission_id)
         form = Solution(source=earlier.source, language=earlier.language)
-    return render_template(_PAGE, form=form, **_setting(problem, named), **shown_run)
+        shown = {"compile_error": earlier.compile_error}
+    return render_template(_PAGE, form=form, **_setting(problem, named), **shown)
 
 
 @routes.post("/problems/<slug>")
@@ -80,6 +95,7 @@ def send(slug: str) -> ResponseReturnValue:
     """With `fragment`, which the editor's script adds, a run is answered by its part alone."""
     form = Solution()
     source = form.sent_source()
+    form.follow_file(source)
     try:
         form.check()
         if form.action.data in ("samples", "input"):
@@ -97,12 +113,15 @@ def live_run(run_id: int) -> str:
 
 @routes.post("/source-text")
 def source_text() -> ResponseReturnValue:
-    """A file as the judge will read it, and a note if that is not as Unicode."""
+    """A file as the judge will read it, its language, and a note if it is not Unicode."""
+    form = Solution()
+    sent = form.sent_source()
     try:
-        source = read_source(Solution().sent_source())
+        source = read_source(sent)
     except Refusal as refusal:
         return form_again(refusal, _RUN)
-    return {"text": source.text, "note": render_template(_RUN, encoding=source.encoding)}
+    note = render_template(_RUN, encoding=source.encoding)
+    return {"text": source.text, "language": form.language_by_ending(sent), "note": note}
 
 
 def _named_round(ignored: type[Refusal]) -> RoundView | None:
@@ -123,6 +142,7 @@ def _setting(problem: ProblemView, named: RoundView | None) -> dict[str, object]
         "address": url_for(".show", slug=problem.slug, round=named.slug if named else None),
         "within": going.rounds[0] if going.round else named,
         "destination": going,
+        "offered": {it.name: it for it in problem.languages if going.takes(it.name)},
         **_scopes(problem),
     }
 

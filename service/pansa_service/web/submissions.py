@@ -37,6 +37,7 @@ class ResultsFilter(forms.Form):
     user = forms.line(200)
     verdict = forms.line(200)
     round = forms.line(200)
+    language = forms.line(40)
 
     def validate_verdict(self, verdict: StringField) -> None:
         if verdict.data and verdict.data.upper() not in list(Verdict):
@@ -92,7 +93,11 @@ def _listed() -> dict[str, object]:
     form.check()
     verdict = Verdict(form.data["verdict"].upper()) if form.verdict.data else None
     filters = listing.Filters(
-        form.problem.data or None, form.user.data or None, verdict, form.round.data or None
+        form.problem.data or None,
+        form.user.data or None,
+        verdict,
+        form.round.data or None,
+        form.language.data or None,
     )
     service = current_service()
     round_ = get_round(service, viewer(), filters.round) if filters.round else None

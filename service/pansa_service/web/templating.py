@@ -4,15 +4,17 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 from jinja2 import select_autoescape
 
-from pansa_problems.languages import LANGUAGES
+from pansa_problems.language_choice import titles_of, written_in
+from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.messages import SITE_LANGUAGES
 from pansa_problems.verdicts import Verdict
 from pansa_service.access import permissions
 from pansa_service.http.context import current_service
 from pansa_service.problems.catalog import takes_calls
+from pansa_service.problems.languages import site_languages
 from pansa_service.web import formats, preferences, translation
 from pansa_service.web.addresses import here
 from pansa_service.web.differences import marked_outputs
@@ -23,7 +25,7 @@ from pansa_service.web.plots import growth_plot
 from pansa_service.web.security import style_nonce
 
 _STATIC = Path(__file__).parent / "static"
-_FILTERS = (*formats.FILTERS, highlighted, marked_outputs, growth_plot)
+_FILTERS = (*formats.FILTERS, highlighted, marked_outputs, titles_of, written_in, growth_plot)
 
 
 def install(app: Flask) -> None:
@@ -42,6 +44,8 @@ def install(app: Flask) -> None:
         new_request_key=new_request_key,
         may=lambda name: permissions.may(viewer(), getattr(permissions, name), permissions.SITE),
         takes_calls=lambda slug: takes_calls(current_service(), slug),
+        site_languages=_site_languages,
+        offers_compilers=_offers_compilers,
         style_nonce=style_nonce,
         language=preferences.language,
         theme=preferences.theme,
@@ -61,6 +65,18 @@ def asset(name: str) -> str | None:
     if not path.exists():
         return None
     return f"/static/{name}?v={hashlib.sha256(path.read_bytes()).hexdigest()[:10]}"
+
+
+def _site_languages() -> tuple[str, ...]:
+    if "site_languages" not in g:
+        g.site_languages = site_languages(current_service())
+    offered: tuple[str, ...] = g.site_languages
+    return offered
+
+
+def _offers_compilers() -> bool:
+    """Whether the site has more than Python. If it has not, pages offer no choice of languages."""
+    return any(written_in(name) != DEFAULT_LANGUAGE for name in _site_languages())
 
 
 def _keep_assets(response: Response) -> Response:

@@ -25,6 +25,7 @@ from pansa_problems.drafting.fields import (
 )
 from pansa_problems.drafting.wording import finding_in_words, package_labels
 from pansa_problems.drafting.words import has_pdf, language_name
+from pansa_problems.languages import LANGUAGES
 from pansa_problems.messages import Message, message, verbatim
 from pansa_problems.messages.documents import Text
 from pansa_problems.package import PackageError
@@ -204,6 +205,10 @@ def label_of(fields: Fields, name: str) -> Message:
         return message("%(language)s title", language=language_name(rest))
     if kind in ("statement", "format"):
         return message("%(language)s statement", language=language_name(rest))
+    if kind == STARTER and rest in LANGUAGES:
+        return message("Starter code in %(language)s", language=LANGUAGES[rest].title)
+    if kind == "language" and rest in LANGUAGES:
+        return message("Allow %(language)s", language=LANGUAGES[rest].title)
     labels = {
         SLUG: message("Slug: its name in addresses"),
         HIDDEN_TESTS: message("When a submission fails a hidden test"),

@@ -156,12 +156,17 @@ def _check(opened: Opened, name: str, text: str) -> None:
     column = (entries.test_column(name) or ("", ""))[1]
     if not column and (name not in opened.sheet.fields or name.startswith((PICTURE, TEST))):
         raise Invalid("This draft has no field %(name)s.", name=printable(name))
-    is_long = name in (STARTER, SOLUTION, FUNCTION) or name.startswith("statement.")
+    is_long = name in (SOLUTION, FUNCTION) or name.startswith(("statement.", STARTER))
     most = MAX_DATA_LENGTH if column in DATA else MAX_TEXT_LENGTH if is_long else MAX_LINE_LENGTH
     if len(text) > most:
         fault = message("This is too long to save: at most %(most)s characters fit.", most=most)
         raise InvalidEntry(name, fault)
-    choices = {"format": FORMATS, COMPARISON: COMPARISONS, IGNORE_PROMPTS: (ON, "")}
+    choices = {
+        "format": FORMATS,
+        "language": (ON, ""),
+        COMPARISON: COMPARISONS,
+        IGNORE_PROMPTS: (ON, ""),
+    }
     choices[HIDDEN_TESTS] = tuple(each.value for each in HiddenTests)
     if text not in (allowed := choices.get(name.partition(".")[0], (text,))):
         fault = message("%(name)s is one of %(choices)s.", name=name, choices=list(allowed))

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from pansa_problems.drafting.fields import HIDDEN_TESTS, PICTURE, SLUG, TEST, DraftTest, Fields
 from pansa_problems.drafting.sheets import Sheet, blank_sheet, read_sheet, sheet_of_words
 from pansa_problems.drafting.tree import Tree
-from pansa_problems.editing import statement_files, title_changes
+from pansa_problems.editing import language_changes, statement_files, title_changes
 from pansa_problems.messages import message
 from pansa_problems.package import PackageError
 from pansa_service.access.permissions import AUTHOR, MANAGE_PROBLEM, SITE, may, require
@@ -208,6 +208,7 @@ def _sheet_of(service: Service, files: blobs.Blobs, basis: Basis, known: Fields)
             tree.link(path, hashes[path])
         if own.titles != words.titles:
             tree.change(title_changes(tree, words.titles))
+        tree.change(language_changes(tree, words))
     try:
         return read_sheet(tree, library.package(basis.revision_id), known)
     except PackageError as fault:

@@ -26,6 +26,7 @@ from pansa_service.storage.models.rounds import (
 from pansa_service.storage.models.runs import Run
 from pansa_service.storage.models.submissions import COPIED_FROM_JUDGING, Judging, Submission
 from pansa_service.storage.models.testsets import AddedTest, Hunt, TestRow, TestSetRow
+from pansa_service.storage.models.traces import TraceRow
 
 __all__ = [
     "COPIED_FROM_JUDGING",
@@ -66,6 +67,7 @@ __all__ = [
     "TestRow",
     "TestSetRow",
     "Token",
+    "TraceRow",
     "User",
     "WordsRow",
     "Worker",

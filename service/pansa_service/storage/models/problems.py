@@ -10,6 +10,7 @@ from pansa_problems.messages.documents import Sentence
 from pansa_service.storage.columns import Document
 from pansa_service.storage.models.base import NEVER_REUSE_IDS, Base, Created, Key
 from pansa_service.storage.states import HiddenTests
+from pansa_service.storage.toolchains import Toolchains
 
 
 class Problem(Base):
@@ -22,6 +23,10 @@ class Problem(Base):
     # These two are copied from the published words, for lists.
     titles: Mapped[dict[str, str]] = mapped_column(Document(dict[str, str]))
     search_key: Mapped[str] = mapped_column(server_default="")
+    # Copied from the published `problem.yaml`. Empty if the problem takes every language.
+    languages: Mapped[frozenset[str]] = mapped_column(
+        Toolchains, default=frozenset(), server_default=""
+    )
     owner_id: Mapped[int | None]  # the user who made it; null for one from the command line
     hidden: Mapped[bool] = mapped_column(default=False)
     exam: Mapped[bool] = mapped_column(default=False)  # no counterexamples, no reference answers

@@ -11,6 +11,7 @@ from pansa_service.storage.columns import word
 from pansa_service.storage.models.base import NEVER_REUSE_IDS, Base, Created, Key
 from pansa_service.storage.models.courses import Course
 from pansa_service.storage.models.problems import Problem
+from pansa_service.storage.toolchains import Toolchains
 
 
 class RoundKind(StrEnum):
@@ -46,6 +47,10 @@ class Round(Base):
     scoring: Mapped[Scoring] = mapped_column(word(Scoring))
     penalty_minutes: Mapped[int]  # for each rejected attempt, under ICPC scoring
     freeze_minutes: Mapped[int]  # before the end, from when the scoreboard shows no new result
+    # The only ones that it takes and counts; empty for all.
+    languages: Mapped[frozenset[str]] = mapped_column(
+        Toolchains, default=frozenset(), server_default=""
+    )
     unfrozen: Mapped[bool] = mapped_column(default=False)
     over_at: Mapped[datetime]  # for the last participant: the end and the longest extension
     edits: Mapped[int] = mapped_column(default=0)  # so that a stale form can be refused

@@ -40,11 +40,13 @@ class Submission(Base):
         Index(None, "user_id", "problem_id", "verdict", "id"),
         Index(None, "problem_id", "verdict", "time_ms", "id"),
         Index(None, "round_id", "id"),
+        Index(None, "language", "id"),
+        Index(None, "problem_id", "language", "verdict", "time_ms", "id"),
         # Holds all that marks are made of, so that a gradebook reads no row with its source.
         Index(
             "ix_submissions_marks",
             *("problem_id", "user_id", "max_score", "score"),
-            *("created_at", "round_id", "courses", "verdict", "status", "id"),
+            *("created_at", "round_id", "courses", "verdict", "status", "language", "id"),
         ),
     )
 

@@ -49,6 +49,11 @@ export class Drafts {
     return this.#read() ?? "";
   }
 
+  // Reads the draft again for this tab, which comes back to it from another language.
+  reopen() {
+    return (this.#own = this.#name ? this.current : this.#own);
+  }
+
   get input() {
     return this.#read(":input");
   }

@@ -6,44 +6,96 @@ const INDENT = "    ";
 const form = document.getElementById("solution");
 const { source, stdin, language, file, key, scope } = form.elements;
 const address = form.getAttribute("action"); // form.action is the buttons of that name
-const drafts = new Drafts(scope.value, offerReplaced);
+const left = document.getElementById("left");
+const option = () => language.selectedOptions[0].dataset;
+const shelves = new Map();
+let shown, drafts; // the option whose text is in the editor, and the drafts of its language
+
+// Python's drafts have the scope's own name, under which browsers already hold them.
+function draftsIn(writtenIn, within = scope.value) {
+  const name = within && (writtenIn === "python3" ? within : `${within}@${writtenIn}`);
+  const key = `${writtenIn} ${name}`;
+  if (!shelves.has(key)) shelves.set(key, new Drafts(name, offerReplaced));
+  return shelves.get(key);
+}
 
 // What a visitor wrote follows them through signing in, but no further: others use this browser.
-function takeVisitorsDraft() {
+function takeVisitorsDrafts() {
   const justSignedIn = /\/(sign-in|sign-up|account\/password)/.test(document.referrer);
-  if (!justSignedIn || scope.value === form.dataset.visitorScope) return "";
-  return drafts.takeOver(new Drafts(form.dataset.visitorScope));
+  if (!justSignedIn || scope.value === form.dataset.visitorScope) return;
+  for (const { dataset } of language.options) {
+    const own = draftsIn(dataset.writtenIn);
+    const text = own.takeOver(draftsIn(dataset.writtenIn, form.dataset.visitorScope));
+    if (!text) continue;
+    own.replace(text);
+    remember(`language:${scope.value}`, dataset.writtenIn);
+  }
+}
+
+// The language last used on this problem, or else one that has a draft, or else the last of all.
+function lastLanguage() {
+  const all = [...language.options].sort((a, b) => (b.value === recall("language")) - (a.value === recall("language")));
+  const here = all.find(({ dataset }) => dataset.writtenIn === recall(`language:${scope.value}`));
+  const drafted = all.find(({ dataset }) => draftsIn(dataset.writtenIn).current);
+  const last = all.find(({ value }) => value === recall("language"));
+  const preset = language.selectedOptions[0];
+  const found = here ?? drafted ?? last ?? preset;
+  return (found !== last && found.dataset.writtenIn === preset.dataset.writtenIn ? preset : found).value;
+}
+
+function takeUpLanguage() {
+  shown = option();
+  drafts = draftsIn(shown.writtenIn);
+  source.placeholder = shown.prompt;
+  offerReplaced();
+}
+
+// Each language has its own draft. Text that was put in before the language was chosen can follow.
+function switchLanguage() {
+  remember("language", language.value);
+  remember(`language:${scope.value}`, option().writtenIn);
+  if (option().writtenIn === shown.writtenIn) return;
+  const text = source.value === shown.starter ? "" : source.value;
+  takeUpLanguage();
+  source.value = drafts.reopen() || shown.starter;
+  editor.open(source.value, shown);
+  file.value = "";
+  left.hidden = !text.trim();
+  left.querySelector("button").onclick = () => replaceSource(text);
 }
 
 function restore() {
-  if (stdin && !("filledInput" in form.dataset)) stdin.value = drafts.input ?? stdin.value;
+  if (stdin && !("filledInput" in form.dataset)) stdin.value = draftsIn("python3").input ?? stdin.value;
   if ("filled" in form.dataset) {
     history.replaceState(null, "", address); // or a reload would undo later edits
   } else {
-    if (source.value === form.dataset.starter) source.value = ""; // starter code is nobody's draft
-    source.value ||= takeVisitorsDraft() || drafts.current;
-    const chosen = recall("language");
-    if ([...language.options].some((option) => option.value === chosen)) language.value = chosen;
+    if (source.value === option().starter) source.value = ""; // starter code is nobody's draft
+    takeVisitorsDrafts();
+    if (!source.value) language.value = lastLanguage();
+    source.value ||= draftsIn(option().writtenIn).current;
   }
+  takeUpLanguage();
   drafts.replace(source.value);
-  source.value ||= form.dataset.starter;
+  source.value ||= shown.starter;
 }
 
 function edited(text) {
   if (source.value !== text) source.value = text;
   file.value = "";
+  left.hidden = true;
   drafts.save(text);
+  remember(`language:${scope.value}`, shown.writtenIn);
 }
 
 function replaceSource(text) {
   drafts.replace(text);
-  setSource(text);
+  editor.setText(text);
 }
 
 function offerReplaced() {
   const section = document.getElementById("replaced");
   const moments = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "short", timeStyle: "short" });
-  const rows = drafts.replaced.map(({ text, at }) => {
+  const rows = (drafts?.replaced ?? []).map(({ text, at }) => {
     const row = section.querySelector("template").content.cloneNode(true);
     const [start, forget] = [row.querySelector("code"), row.querySelector("[data-forget]")];
     row.querySelector("time").textContent = moments.format(at);
@@ -68,7 +120,7 @@ function plainEditor() {
     const start = from && value.lastIndexOf("\n", from - 1) + 1;
     if (event.key === "Enter") {
       const line = value.slice(start, from);
-      type(`\n${line.match(/^[ \t]*/)[0]}${line.trimEnd().endsWith(":") ? INDENT : ""}`);
+      type(`\n${line.match(/^[ \t]*/)[0]}${/[:{]\s*$/.test(line) ? INDENT : ""}`);
     } else if (event.key !== "Tab" || leaving) {
       return;
     } else if (from === to && !event.shiftKey) {
@@ -83,7 +135,15 @@ function plainEditor() {
     event.preventDefault();
   });
   source.addEventListener("input", () => edited(source.value));
-  return edited;
+  return { setText: edited, open() {}, markError() {} };
+}
+
+function markError({ errorLine, errorColumn, error } = {}) {
+  editor.markError(Number(errorLine), Number(errorColumn), error);
+}
+
+function notice(text) {
+  return Object.assign(document.createElement("p"), { id: "run", className: "notice bad", role: "alert", textContent: text });
 }
 
 function showRun(part) {
@@ -93,9 +153,7 @@ function showRun(part) {
 }
 
 function showAnswer(html) {
-  const failure = Object.assign(document.createElement("p"), { id: "run", className: "notice bad", role: "alert" });
-  failure.textContent = form.dataset.failed;
-  showRun(new DOMParser().parseFromString(html, "text/html").getElementById("run") ?? failure);
+  showRun(new DOMParser().parseFromString(html, "text/html").getElementById("run") ?? notice(form.dataset.failed));
 }
 
 async function post(to, body) {
@@ -123,6 +181,12 @@ async function openFile() {
   file.value = "";
   if (!ok) return showAnswer(text);
   const opened = JSON.parse(text);
+  if (opened.language && opened.language !== shown.writtenIn) {
+    const fitting = [...language.options].find(({ dataset }) => dataset.writtenIn === opened.language);
+    if (!fitting) return showRun(notice(form.dataset.notOffered));
+    language.value = fitting.value;
+    switchLanguage();
+  }
   replaceSource(opened.text);
   showAnswer(opened.note);
   const kept = new DataTransfer();
@@ -131,7 +195,8 @@ async function openFile() {
 }
 
 restore();
-let setSource = plainEditor();
+let editor = plainEditor();
+let lastRun = source.value; // a compile error's line means something only in this text
 
 form.addEventListener("submit", async (event) => {
   if (event.submitter?.name !== "action") return;
@@ -139,6 +204,8 @@ form.addEventListener("submit", async (event) => {
   if (form.ariaBusy === "true") return;
   const body = new FormData(form, event.submitter);
   body.set("fragment", "");
+  lastRun = source.value;
+  markError();
   showAnswer((await post(address, body)).text);
 });
 document.addEventListener(
@@ -154,16 +221,19 @@ document.addEventListener(
 );
 file.addEventListener("click", () => (file.value = "")); // so that the same file can be opened again
 file.addEventListener("change", openFile);
-language.addEventListener("change", () => remember("language", language.value));
-stdin?.addEventListener("input", () => (drafts.input = stdin.value));
+language.addEventListener("change", switchLanguage);
+stdin?.addEventListener("input", () => (draftsIn("python3").input = stdin.value));
 // A finished run is taller than the line that said it was waiting.
 document.addEventListener("pansa:replaced", ({ target }) => {
-  if (target.id === "run" && !target.dataset.live) target.scrollIntoView({ block: "nearest" });
+  if (target.id !== "run" || target.dataset.live) return;
+  target.scrollIntoView({ block: "nearest" });
+  if (source.value === lastRun) markError(target.querySelector("[data-error]")?.dataset);
 });
 // Coming back to the page and submitting the same source again is meant, unlike a double click.
 addEventListener("pageshow", (event) => event.persisted && (key.value += "+"));
 
 if (form.dataset.editor) {
   const { replaceTextArea } = await import(form.dataset.editor);
-  setSource = replaceTextArea(source, { phrases: JSON.parse(form.dataset.phrases), nonce: form.dataset.nonce, onChange: edited });
+  editor = replaceTextArea(source, { language: shown, phrases: JSON.parse(form.dataset.phrases), nonce: form.dataset.nonce, onChange: edited });
+  if (source.value === lastRun) markError(document.querySelector("[data-error]")?.dataset);
 }

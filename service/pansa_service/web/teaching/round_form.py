@@ -5,8 +5,9 @@ from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from wtforms import FieldList, FormField, IntegerField, SelectField
+from wtforms import FieldList, FormField, IntegerField, SelectField, SelectMultipleField
 
+from pansa_problems.languages import LANGUAGES
 from pansa_problems.messages import message
 from pansa_service.courses.managing import MAX_TITLE_LENGTH, timezones
 from pansa_service.errors import Invalid
@@ -49,6 +50,7 @@ class RoundForm(forms.Form):
     scoring = SelectField(choices=list(Scoring), default=Scoring.ICPC)
     penalty_minutes = forms.line(20, default=str(_USUAL_PENALTY))
     freeze_minutes = forms.line(20)
+    languages = SelectMultipleField(choices=list(LANGUAGES))
     problems = FieldList(FormField(ProblemRow), max_entries=2 * MAX_PROBLEMS)
     search = forms.line(200)
     based_on = IntegerField(default=0)
@@ -76,6 +78,7 @@ class RoundForm(forms.Form):
             scoring=stored.scoring if stored.kind == RoundKind.CONTEST else Scoring.ICPC,
             penalty_minutes=str(stored.penalty_minutes),
             problems=[{"problem": it.problem, "points": str(it.points)} for it in stored.problems],
+            languages=list(stored.languages),
             based_on=stored.edits,
         )
 
@@ -123,6 +126,7 @@ class RoundForm(forms.Form):
             "kind": kind,
             "title": self.title.data,
             "problems": tuple(_planned(row.form) for row in self.problems),
+            "languages": tuple(self.languages.data or ()),
             "late_percent_per_day": late_percent or Decimal(0),
             "duration_minutes": whole_in(self.duration_minutes) if kind == RoundKind.EXAM else None,
             "code": None if is_assignment else self.code.data,
