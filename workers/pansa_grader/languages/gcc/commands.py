@@ -18,8 +18,17 @@ PROGRAM_FILE = "program"
 
 _SUPPORT, _SANITIZING, _HEADER = "support", "sanitizing", "header"
 _OPTIMIZED = ("-O2",)
-# Without -no-pie, the sanitizers of GCC 12 and older crash at random on recent kernels.
-_SANITIZED = ("-O0", "-g", "-fsanitize=address,undefined", "-fno-pie", "-no-pie")
+# Only the checks for faults that change what a program does: a run ends at its first report.
+_CHECKS = (
+    "address,bounds,null,return,signed-integer-overflow,integer-divide-by-zero,shift-exponent,"
+    "float-cast-overflow"
+)
+_SANITIZED = (
+    *("-O0", "-g1", f"-fsanitize={_CHECKS}", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"),
+    *("-fno-pie", "-no-pie"),  # or else those of GCC 12 and older crash at random on recent kernels
+)
+# So that a sanitized program overflows its stack, which is reported, before it is out of memory.
+_SANITIZED_STACK_KIB, _SANITIZERS_OWN_KIB = 256 * 1024, 256 * 1024
 _PLAIN_MESSAGES = ("-w", "-fmax-errors=10", "-fdiagnostics-color=never")
 _WRAPPED = "-Wl," + ",".join(f"--wrap={name}" for name in ("malloc", "calloc", "realloc"))
 # Static arrays of more than 2 GiB do not link otherwise. Whether they fit is for the run to show.
@@ -71,7 +80,15 @@ class Commands:
         if flush:
             environment["PANSA_FLUSH"] = str(flush.value)
         words = [f"{built.folder}/{PROGRAM_FILE}"]
-        return Command(words, environment, limits_addresses=built.build is not Build.SANITIZED)
+        if built.build is not Build.SANITIZED:
+            return Command(words, environment)
+        return Command(
+            words,
+            environment,
+            spare_memory_kib=_SANITIZERS_OWN_KIB,
+            limits_addresses=False,
+            stack_kib=min(limits.memory_kib, _SANITIZED_STACK_KIB),
+        )
 
     def parts(self) -> dict[str, Part]:
         parts = {
@@ -104,7 +121,9 @@ class Commands:
 
     def _flags(self, build: Build) -> list[str]:
         standard = next(name for since, name in self.dialect.standards if self.major >= since)
-        tuning = _SANITIZED if build is Build.SANITIZED else _OPTIMIZED
+        tuning: tuple[str, ...] = _SANITIZED if build is Build.SANITIZED else _OPTIMIZED
+        if build is Build.SANITIZED and zeroes_locals(self.major):
+            tuning += ("-ftrivial-auto-var-init=zero",)
         return [f"-std={standard}", *tuning, "-DONLINE_JUDGE", *_PLAIN_MESSAGES, *self._headers()]
 
     def _headers(self) -> list[str]:
@@ -132,6 +151,11 @@ class Commands:
             others if Path(program.entry).name in included and others else [program.entry, *others]
         )
         return [f"./{name}" if name.startswith(("-", "@")) else name for name in names]
+
+
+def zeroes_locals(major: int) -> bool:
+    """Whether this version of GCC starts the local variables of a sanitized program at zero."""
+    return major >= 12
 
 
 def _includes_everything(program: Program, build: Build) -> bool:

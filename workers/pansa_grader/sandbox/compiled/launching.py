@@ -53,7 +53,7 @@ def job(command: Command, args: Sequence[str], limits: Limits) -> bytes:
         raise SandboxError("A program's arguments cannot hold a null character.")
     most_addresses = resource.getrlimit(resource.RLIMIT_AS)[1]
     most_stack = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    stack = limits.memory_kib * 1024
+    stack = (command.stack_kib or limits.memory_kib) * 1024
     fields = (
         address_bytes(limits) if command.limits_addresses else most_addresses,
         limits.output_bytes + 1,

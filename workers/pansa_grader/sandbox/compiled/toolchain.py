@@ -38,6 +38,7 @@ class Command:
     # itself, as a virtual machine does with its heap.
     spare_memory_kib: int = 0
     limits_addresses: bool = True  # a sanitizer reserves terabytes
+    stack_kib: int | None = None  # by default, all of the run's memory
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,58 @@
+"""How a C or C++ program died, from its signal and from what the standard library last said.
+
+The program can write anything to standard error, so only line numbers that its source has are
+believed.
+"""
+
+import re
+import signal
+
+from pansa_grader.excerpts import end_of
+from pansa_grader.languages.gcc.hints import wording
+from pansa_grader.languages.toolkit import Version
+from pansa_grader.sandbox import Ending, RunFacts
+from pansa_problems.diagnoses import Hint
+
+UNCAUGHT = re.compile(r"terminate called after throwing an instance of '(.{1,200})'\n(  what.*\n)?")
+FAILED_ASSERT = re.compile(
+    r"(?<![\w.-])main\.(?:c|cpp):(\d{1,9}): .{1,300}?: Assertion `(.{1,1000})' failed\.\n"
+)
+_SIGNAL_NAMES = {number.value: number.name for number in signal.Signals}
+
+
+def crash_hint(name: str) -> Hint | None:
+    """The hint that a crash's name alone supports, which is all that a hidden test shows."""
+    if name.startswith("std::"):
+        return wording.uncaught_exception(name)
+    return wording.signal(name) if name in wording.SIGNALS else None
+
+
+def run_hints(
+    source: str, version: Version, stdin: bytes, facts: RunFacts, answer: bytes | None
+) -> list[Hint]:
+    if facts.ending is Ending.EXITED:
+        return [wording.exit_status(facts.status)] if facts.status else []
+    if thrown := _last_words(UNCAUGHT, facts):
+        return [wording.uncaught_exception(thrown[1])]
+    if failed := _last_words(FAILED_ASSERT, facts):
+        return [wording.failed_assert(own_line(failed[1], source))]
+    found = crash_hint(facts.exception or "")
+    return [found] if found else []
+
+
+def traceback_of(facts: RunFacts, source: str) -> str | None:
+    """A compiled program leaves no traceback; these are the nearest words that it has."""
+    if facts.ending is not Ending.SIGNALLED:
+        return None
+    said = _last_words(UNCAUGHT, facts) or _last_words(FAILED_ASSERT, facts)
+    name = _SIGNAL_NAMES.get(facts.status, facts.status)
+    return f"{said[0] if said else ''}{signal.strsignal(facts.status)} ({name})\n"
+
+
+def own_line(number: str, source: str) -> int | None:
+    return int(number) if 1 <= int(number) <= source.count("\n") + 1 else None
+
+
+def _last_words(pattern: re.Pattern[str], facts: RunFacts) -> re.Match[str] | None:
+    is_abort = facts.ending is Ending.SIGNALLED and facts.status == signal.SIGABRT
+    return pattern.search(end_of(facts.stderr)) if is_abort else None
