@@ -20,11 +20,10 @@ def refusal(cause):
     ("problem_yaml", "cause"),
     [
         (None, "no problem.yaml"),
-        (MODERN + "type: [scoring, interactive]", "interactive problems"),
+        (MODERN + "type: interactive", "interactive problem needs an output validator"),
         (MODERN + "type: multi-pass", "multi-pass problems"),
         (MODERN + "type: submit-answer", "submit-answer problems"),
-        ("validation: custom interactive", "interactive problems"),
-        ("validation: {interactive: true}", "interactive problems"),
+        ("validation: custom interactive", "no output validator is here"),
         ("type: scoring\nvalidation: custom score", "validators that give scores"),
         ("validation: custom", "no output validator"),
         ("type: scoring\ngrading: {objective: min}", "lowest score wins"),
@@ -134,7 +133,10 @@ def test_of_pansa_yaml(pansa_yaml, cause):
         ("limits: {memory: 1}", "problem.yaml: limits.memory: 16 이상이어야 합니다"),
         ("limits: {memory: lots}", "problem.yaml: limits.memory: 정수여야 합니다"),
         ("a: &a [*a]", "problem.yaml: 별칭 *a 안에 그 별칭 자신이 들어 있습니다"),
-        ("type: interactive", "problem.yaml: 인터랙티브 문제는 지원하지 않습니다"),
+        (
+            "validation: interactive",
+            "인터랙티브 문제에는 프로그램과 대화할 출력 검증기가 필요합니다",
+        ),
     ],
 )
 def test_a_refusal_is_translated_whole(problem_yaml, korean):

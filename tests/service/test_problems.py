@@ -116,7 +116,7 @@ def test_importing_again_makes_a_new_version_whose_predecessor_can_be_pruned(
 @pytest.mark.parametrize(
     ("slug", "change", "cause"),
     [
-        ("one", {"problem.yaml": b"name: One\nvalidation: custom interactive\n"}, "nteractive"),
+        ("one", {"problem.yaml": b"name: One\nvalidation: custom multi-pass\n"}, "multi-pass"),
         ("../one", {}, "cannot be a slug"),
     ],
 )

@@ -40,13 +40,12 @@ _Constant = Annotated[str, StringConstraints(max_length=MAX_CONSTANT_LENGTH)]
 _VERSIONS = re.compile(r"legacy(-icpc)?|2025-09|2023-07|(20\d\d-\d\d-)?draft")
 SCORING_VALIDATORS = message("output validators that give scores are not supported")
 _UNSUPPORTED = {
-    "interactive": message("interactive problems are not supported"),
     "multi-pass": message("multi-pass problems are not supported"),
     "multipass": message("multi-pass problems are not supported"),
     "submit-answer": message("submit-answer problems are not supported"),
     "score": SCORING_VALIDATORS,
 }
-_KNOWN_KINDS = {"pass-fail", "scoring", "default", "custom"}
+_KNOWN_KINDS = {"pass-fail", "scoring", "default", "custom", "interactive"}
 _UNUSED_KEYS = {"uuid", "version", "license", "rights_owner", "keywords", "source_url"}
 _ON_REJECT = {"first_error": "break", "grade": "continue"}
 # Those that are read, and those that only name or colour the problem in DOMjudge.
@@ -238,8 +237,9 @@ def with_time_limit(limits: Mapping[str, Any], time_ms: int, timing: Timing) -> 
 def _with_domjudge_settings(metadata: Metadata, files: Mapping[str, bytes]) -> Metadata:
     ini = _read_ini(files)
     for key in ("special_run", "special_compare"):
-        is_the_output_validator = key == "special_compare" and "custom" in metadata.kinds
-        if ini.get(key) and not is_the_output_validator:
+        # An export names the output validator there, beside its sources.
+        kind = "custom" if key == "special_compare" else "interactive"
+        if ini.get(key) and kind not in metadata.kinds:
             raise PackageError(
                 "domjudge-problem.ini: %(key)s names a program that is not in the package; "
                 "such programs are not supported",

@@ -12,6 +12,7 @@ from pansa_problems.verdict_names import verdict_name
 
 Json = dict[str, Any]
 ACCEPTED, REJECTED, NO_VERDICT = 0, 1, 2
+_TRANSCRIPT_LINES = 120
 
 
 class NoVerdict(Failed):
@@ -81,7 +82,20 @@ def _show_first_failure(tests: list[Json], *, is_sealed: bool) -> None:
                 say(message("Sample %(number)s: %(result)s", **named))
             else:
                 say(message("Test %(number)s of %(total)s: %(result)s", total=len(tests), **named))
+            if transcript := test.get("transcript"):
+                _show_transcript(transcript)
             return
+
+
+def _show_transcript(turns: list[Json]) -> None:
+    """In the notation of the package format's `.interaction` files."""
+    lines = []
+    for turn in turns:
+        mark = "<" if turn["speaker"] == "judge" else ">"
+        lines += ["..."] if turn["skipped"] else []
+        lines += (f"{mark} {line}" for line in turn["text"].removesuffix("\n").split("\n"))
+    title = message("Transcript (< the judge, > your program)")
+    say_block(title, "\n".join(lines), most=_TRANSCRIPT_LINES)
 
 
 def _show_counterexample(example: Json, title: Message) -> None:

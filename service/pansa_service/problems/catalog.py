@@ -8,6 +8,7 @@ from urllib.parse import quote
 from sqlalchemy import ColumnElement, case, func, or_, select
 from sqlalchemy.orm import Session, aliased
 
+from pansa_problems.dialogues import Turn
 from pansa_problems.language_choice import allows
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.statements import planned_samples, public_assets, render_statement, samples
@@ -59,8 +60,10 @@ class LanguageView(View):
 
 
 class SampleView(View):
-    input: str
-    output: str
+    input: str  # of a dialogue, the judge's lines
+    output: str  # of a dialogue, the program's lines
+    dialogue: tuple[Turn, ...] | None = None
+    is_test: bool = True  # false for a dialogue that is only shown, and cannot be run
 
 
 class Standing(View):
@@ -88,6 +91,7 @@ class ProblemView(ProblemSummary):
     statement_language: str
     samples: list[SampleView]
     calls: bool  # learners write functions: an input is calls, and an output what they return
+    interactive: bool  # a program talks to the judge, and must flush what it writes
     starter: dict[str, str]  # the code that an editor starts with, by language
     languages: list[LanguageView]
     max_score: Score
@@ -136,7 +140,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
         **dict(summary),
         statement=_statement(service.library, revision_id, summary.slug, statement_language),
         statement_language=statement_language,
-        samples=[SampleView(input=sample.input, output=sample.answer) for sample in examples],
+        samples=[SampleView(output=sample.answer, **vars(sample)) for sample in examples],
         languages=[
             LanguageView(
                 name=offered,
@@ -148,6 +152,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
             if allows(shown.problem.languages, offered)
         ],
         calls=package.calls,
+        interactive=package.interactive,
         starter=dict(words.starter),
         max_score=package.max_score,
         credit=words.credit,

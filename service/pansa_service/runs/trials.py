@@ -7,6 +7,7 @@ from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.diagnoses import Difference, Hint, Trial
+from pansa_problems.dialogues import Turn
 from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.messages.documents import Sentence
 from pansa_problems.results import CompileError
@@ -56,6 +57,7 @@ class RunView(View):
     difference: Difference | None = None
     input_error: Sentence | None = None
     hints: tuple[Hint, ...] = ()
+    transcript: tuple[Turn, ...] | None = None
     trials: tuple[Trial, ...] = ()
 
 
