@@ -43,6 +43,7 @@ from pansa_service.storage.models import (
     TestSetRow,
 )
 from pansa_service.storage.states import HiddenTests, JobKind, Status, TestSetStatus
+from pansa_service.submissions.entering import languages_open_to
 from pansa_service.submissions.finding import current_judging, find_submission, topic
 from pansa_service.testsets.disagreements import record_disagreement
 from pansa_service.views import View
@@ -72,6 +73,7 @@ class DiagnosisOrder:
     language: str
     judgement: Judgement
     exam: bool
+    offered: tuple[str, ...]  # the languages that a hint may advise
 
 
 def get_diagnosis(
@@ -115,7 +117,8 @@ def diagnosis_order(session: Session, judging_id: int) -> DiagnosisOrder:
     if test_set.id != judging.test_set_id:
         judgement = replace(judgement, tests=())
     source, exam = submission.source, _is_exam(session, submission)
-    return DiagnosisOrder(test_set.id, source, submission.language, judgement, exam)
+    offered = languages_open_to(session, submission)
+    return DiagnosisOrder(test_set.id, source, submission.language, judgement, exam, offered)
 
 
 def record_diagnosis(

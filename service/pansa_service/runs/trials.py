@@ -77,6 +77,7 @@ class RunOrder:
     language: str
     stdin: bytes | None
     exam: bool
+    offered: tuple[str, ...]  # the languages that a hint may advise
 
 
 def start_run(
@@ -141,7 +142,8 @@ def get_request(service: Service, viewer: Viewer, run_id: int) -> RunRequest:
 def run_order(session: Session, run_id: int) -> RunOrder:
     run = session.get_one(Run, run_id)
     active = require_active_set(session, run.problem)
-    return RunOrder(active.id, run.source, run.language, run.stdin, _is_exam(session, run))
+    exam, offered = _is_exam(session, run), entering.languages_open_to(session, run)
+    return RunOrder(active.id, run.source, run.language, run.stdin, exam, offered)
 
 
 def record_run(service: Service, session: Session, run_id: int, trials: tuple[Trial, ...]) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from pansa_problems.language_choice import allows, titles_of
 from pansa_problems.languages import LANGUAGES
-from pansa_service.access.enrolment import rounds_of, stamp_of
+from pansa_service.access.enrolment import rounds_of, stamp_of, viewer_of
 from pansa_service.access.feedback import sealed_rounds
 from pansa_service.access.permissions import ASSIST_ROUND, may
 from pansa_service.access.viewer import Viewer
@@ -16,6 +16,7 @@ from pansa_service.access.visibility import visible_rounds
 from pansa_service.access.windows import Window, sole_taker, window_of
 from pansa_service.errors import Conflict, Forbidden, Invalid
 from pansa_service.names import name_key, printable
+from pansa_service.queue import workers
 from pansa_service.storage.database import upsert
 from pansa_service.storage.models import (
     Participation,
@@ -23,6 +24,8 @@ from pansa_service.storage.models import (
     Round,
     RoundKind,
     RoundProblem,
+    Run,
+    Submission,
     User,
 )
 
@@ -100,6 +103,22 @@ def entry_for(
     if holding or user.issued_by_course_id:
         return Entry(None, closed=True, courses=stamp_of(viewer.courses))
     return Entry(None, closed=False)
+
+
+def languages_open_to(session: Session, work: Submission | Run) -> tuple[str, ...]:
+    """The languages in which this work could have been sent, and so may be advised."""
+    restrictions = [work.problem.languages]
+    if work.round_id is not None:
+        restrictions.append(session.get_one(Round, work.round_id).languages)
+    else:
+        sender = viewer_of(session, work.user_id, work.created_at)
+        restrictions += [
+            round_.languages
+            for round_, window in _holding(session, sender, work.problem, work.created_at)
+            if round_.kind == RoundKind.ASSIGNMENT and window.takes(work.created_at)
+        ]
+    installed = workers.interpreters(session)
+    return tuple(name for name in installed if all(allows(only, name) for only in restrictions))
 
 
 def _require_language(round_: Round, language: str) -> None:

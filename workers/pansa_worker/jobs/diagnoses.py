@@ -26,6 +26,7 @@ def run(task: Task) -> Recording:
         *failure,
         seed=draw_seed(),  # unrelated to the hidden tests'
         counterexamples=not order.exam,
+        offered=order.offered,
     )
     trace = None if order.exam else trace_failure(*failure, result.counterexample)
 

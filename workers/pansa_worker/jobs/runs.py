@@ -18,7 +18,13 @@ def run(task: Task) -> Recording:
         order = trials.run_order(session, run_id)
     test_set = service.library.test_set(order.test_set_id)
     tried = try_inputs(
-        task.runner, test_set, order.source, order.language, order.stdin, answers=not order.exam
+        task.runner,
+        test_set,
+        order.source,
+        order.language,
+        order.stdin,
+        answers=not order.exam,
+        offered=order.offered,
     )
     return lambda session: trials.record_run(service, session, run_id, tried)
 
