@@ -8,15 +8,16 @@ against the listing before any content is loaded. Text files come out as UTF-8 w
 import os
 import posixpath
 import weakref
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import IO
 
+from pansa_problems import testcase_ac
 from pansa_problems.archives import list_archive
 from pansa_problems.cleaning import Cleaner, Kind
-from pansa_problems.contents import Content, LazyFiles, chunks_of, contents_of
+from pansa_problems.contents import Content, LazyFiles, contents_of
+from pansa_problems.disk import read_file, unreadable_refused
 from pansa_problems.functions.exercise import check_size
 from pansa_problems.functions.packaging import function_package
 from pansa_problems.listing import (
@@ -46,14 +47,18 @@ def read_path(
     """The package in a folder, a `.zip` or a `.kpp`; or the one that a `.py` file stands for.
 
     A folder or zip that holds only loose tests is made into a package, with the `choices`.
+    So is a problem's folder in a checkout of testcase.ac.
     """
     path, choices = Path(path), choices or Choices()
     left_out: list[str] = []
-    with _unreadable_refused(path):
+    with unreadable_refused(path):
         if path.is_dir():
             if holds_package([child.name + "/" * child.is_dir() for child in path.iterdir()]):
                 _refuse_choices(path, choices)
                 return read_folder(path, encoding=encoding, keep_data=keep_data)
+            if testcase_ac.is_problem_folder(path):
+                _refuse_choices(path, choices)
+                return testcase_ac.read_problem(path, encoding=encoding, keep_data=keep_data)
             root = path.resolve()
             name, files = root.name, resolve(_list_folder(root, root, left_out))
         elif path.suffix.lower() == ".py":
@@ -74,11 +79,21 @@ def read_path(
         ) from None
 
 
+def default_slug(path: Path) -> str:
+    """The slug of the problem that `read_path` has read, where none is chosen."""
+    if not path.is_dir():
+        return path.stem
+    is_package = any((path / name).exists() for name in _ROOT_FILES)
+    if not is_package and testcase_ac.is_problem_folder(path):
+        return testcase_ac.slug_of(path)
+    return path.resolve().name
+
+
 def read_folder(
     path: Path | str, *, encoding: str | None = None, keep_data: bool = False
 ) -> LazyFiles:
     left_out: list[str] = []
-    with _unreadable_refused(path):
+    with unreadable_refused(path):
         root = Path(path).resolve(strict=True)
         if not any((root / name).exists() for name in _ROOT_FILES):
             raise PackageError(
@@ -125,7 +140,7 @@ def _package_in(
 def _read_exercise(path: Path, encoding: str | None) -> LazyFiles:
     check_size(path.stat().st_size)
     cleaner = Cleaner(encoding, keep_data=False)
-    source = cleaner.clean(path.name, partial(_read_file, path), Kind.PROGRAM)
+    source = cleaner.clean(path.name, partial(read_file, path), Kind.PROGRAM)
     files = function_package(b"".join(source()).decode(errors="replace"))
     return LazyFiles(contents_of(files), cleaner.notes())
 
@@ -149,26 +164,9 @@ def _list_folder(root: Path, folder: Path, left_out: list[str]) -> Listing:
         elif child.is_dir():
             yield from _list_folder(root, child, left_out)
         elif child.is_file():
-            yield path, File(child.stat().st_size, partial(_read_file, child))
+            yield path, File(child.stat().st_size, partial(read_file, child))
         else:
             raise PackageError("%(path)s is neither a file, a folder nor a link", path=path)
-
-
-def _read_file(path: Path) -> Iterator[bytes]:
-    with _unreadable_refused(path), path.open("rb") as stream:
-        yield from chunks_of(stream)
-
-
-@contextmanager
-def _unreadable_refused(path: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise PackageError(
-            "cannot read %(path)s: %(cause)s",
-            path=error.filename or path,
-            cause=error.strerror or error,
-        ) from error
 
 
 def _package_root(listing: Mapping[str, object]) -> str:

@@ -40,7 +40,12 @@ def tail(output: bytes, size_bytes: int = KEPT_OUTPUT_BYTES) -> str:
 
 
 def start_of(output: bytes) -> str:
-    return head(output, _LONG_OUTPUT_BYTES) + (_CUT if len(output) > _LONG_OUTPUT_BYTES else "")
+    return head(output, _LONG_OUTPUT_BYTES) + (_CUT if is_cut(output) else "")
+
+
+def is_cut(output: bytes) -> bool:
+    """Whether `start_of` leaves some of it out."""
+    return len(output) > _LONG_OUTPUT_BYTES
 
 
 def end_of(errors: bytes) -> str:

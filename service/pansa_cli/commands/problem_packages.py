@@ -16,7 +16,7 @@ from pansa_cli.progress import progress_bars
 from pansa_cli.reports import show_report
 from pansa_cli.terminal import Failed, say
 from pansa_grader.building import build_test_set
-from pansa_problems.files import read_path
+from pansa_problems.files import default_slug, read_path
 from pansa_problems.package import PackageError
 from pansa_problems.quick import DEFAULT_MEMORY_MIB, DEFAULT_SAMPLES, DEFAULT_TIME_LIMIT_MS, Choices
 from pansa_problems.reader import read_package
@@ -178,12 +178,13 @@ def import_package(
     """Import a folder, .zip, .kpp or a function's .py; importing again makes a new version.
 
     A folder or zip may also hold loose tests, such as 1.in and 1.out, and a statement.md.
+    A folder of a testcase.ac checkout, such as boj/1184, gets the slug boj-1184.
     """
     try:
         files = read_path(path, encoding=encoding, keep_data=keep_data, choices=_choices(**flags))
     except PackageError as error:
         raise Failed(f"The package cannot be used: {error}") from None
-    slug = slug or (path.resolve().name if path.is_dir() else path.stem)
+    slug = slug or default_slug(path)
     with opened_service() as service:
         version = packages.import_problem(
             service,

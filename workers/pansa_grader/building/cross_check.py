@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from pansa_grader.building.agreement import confirming_solvers
 from pansa_grader.building.answers import Answered
 from pansa_grader.building.fresh import fresh_inputs
 from pansa_grader.building.log import Log, quote
@@ -25,6 +26,8 @@ def cross_check(tools: ProblemTools, tests: Sequence[Answered], seed: int, log: 
         return 0  # the interactor alone says what is right
     if independent is None and tools.package.calls:
         return 0  # an exercise's one file has no place for a second solver
+    if not independent and tools.package.solvers_must_agree and confirming_solvers(tools.package):
+        return len(tests)  # `check_agreement` has compared them on every test
     if independent is None or tools.package.reference is None:
         log.note(
             message("The answers were not cross-checked: the package names no independent solver.")

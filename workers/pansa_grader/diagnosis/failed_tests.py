@@ -2,7 +2,7 @@
 
 from pansa_grader.diagnosis.differences import first_difference
 from pansa_grader.evaluation import evaluate
-from pansa_grader.excerpts import start_of
+from pansa_grader.excerpts import is_cut, start_of
 from pansa_grader.languages import TOOLKITS
 from pansa_grader.runner import Runner
 from pansa_grader.tools import Case, ProblemTools
@@ -19,12 +19,11 @@ def run_failed_test(
     with runner.sandbox.open(program) as box, ProblemTools(runner, package) as tools:
         found = evaluate(box, case, runner.limits(test_set, language), tools)
     line_end = "\n" if package.calls else ""
-    shown_input = start_of(case.input)
     return FailedTest(
         number=number,
-        input=shown_input.removesuffix(line_end),
+        input=start_of(case.input).removesuffix(line_end),
         input_bytes=len(case.input),
-        is_cut=shown_input != case.input.decode(errors="replace").replace("\0", "\ufffd"),
+        is_cut=is_cut(case.input),
         expected=start_of(case.answer).removesuffix(line_end),
         actual=start_of(found.facts.stdout).removesuffix(line_end),
         verdict=found.verdict,
