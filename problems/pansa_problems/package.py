@@ -6,6 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from pansa_problems.functions.portable.kinds import Function
+from pansa_problems.included import Included
 from pansa_problems.input_format import InputFormat
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.limits import LanguageLimits, LimitOverride, Limits
@@ -47,6 +48,7 @@ class Program:
     ignore_prompts: bool = False  # `input("...")` prints nothing
     python_packages: tuple[str, ...] = ()  # what it may import besides the standard library
     protocol: Protocol = Protocol.ICPC  # it means nothing for a solution
+    driver: str | None = None  # an included file that is started instead, and calls `entry`
 
     @classmethod
     def from_source(
@@ -102,6 +104,8 @@ class Group:
     checker_args: tuple[str, ...] = ()
     groups: tuple["Group", ...] = ()
     title: Text | None = None  # what its author calls this subtask
+    most_points: Decimal | None = None  # that a checker may give a test, if not `test_score`
+    all_must_pass: bool = False  # any failed test takes all of its points away
 
     def walk(self) -> Iterator["Group"]:
         """This group and all below it, in the order in which they run."""
@@ -207,6 +211,7 @@ class Package(Words):
     checker_limits: Limits | None = None  # the least that the output validator is given
     # The points from a testlib checker that stand for a test's whole score, such as 1 or 100.
     full_points: Decimal | None = None
+    included: Mapping[str, Included] = field(default_factory=dict)  # by language
     source_bytes: int | None = None  # a longer submission does not compile
     full_score_accepts: bool = False  # AC even if a test that is worth nothing fails
     empty_output_ok: bool = False  # the author confirms that printing nothing may pass
@@ -238,6 +243,10 @@ class Package(Words):
 
     def as_solver(self, program: Program) -> Program:
         """The program, marked to be run in the way that this problem's solutions are."""
+        if included := self.included.get(program.language):
+            files, driver = included.beside(program.files, program.entry)
+            data_files = {**program.data_files, **included.data_files}
+            program = replace(program, files=files, data_files=data_files, driver=driver)
         return replace(
             program,
             calls=self.calls,

@@ -9,12 +9,14 @@ from typing import IO, Any
 from pansa_problems.contents import Content, LazyFiles, contents_of
 from pansa_problems.documents import write_yaml
 from pansa_problems.editing import Details, changed, limit_changes, word_changes
+from pansa_problems.languages import LANGUAGES
 from pansa_problems.listing import left_out_notes
 from pansa_problems.messages import Message, message
-from pansa_problems.package import SAMPLE, SECRET, Comparison, PackageError
+from pansa_problems.package import SAMPLE, SECRET, Comparison, PackageError, Protocol
 from pansa_problems.reader import read_package, read_words
 from pansa_problems.reader.additions import PANSA_YAML
 from pansa_problems.reader.metadata import FORMAT_VERSION, MAX_TITLE_LENGTH, PROBLEM_YAML
+from pansa_problems.reader.protocols import gives_points
 from pansa_problems.reader.texts import MAX_STATEMENT_BYTES
 from pansa_problems.statements import public_assets
 from pansa_problems.zips import TestZip, ZipStatement, ZipTest, read_test_files, read_test_zip
@@ -22,9 +24,6 @@ from pansa_problems.zips import TestZip, ZipStatement, ZipTest, read_test_files,
 DEFAULT_TIME_LIMIT_MS = 2000
 DEFAULT_MEMORY_MIB = 256
 DEFAULT_SAMPLES = 1
-
-_SOLUTION = "accepted/solution.py"
-_CHECKER = "output_validator/checker.py"
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,7 @@ class Choices:
     samples: int | None = None
     solution: bytes | None = None
     keep_prompts: bool = False
+    solution_name: str = ""  # of its file, whose ending gives its language
 
 
 def quick_package(
@@ -45,6 +45,7 @@ def quick_package(
     *,
     samples: int,
     solution: bytes | None = None,
+    solution_name: str = "",
     encoding: str | None = None,
     keep_data: bool = False,
     ignore_prompts: bool = False,
@@ -55,7 +56,13 @@ def quick_package(
     inputs that have no output. The zip's statements fill in what the form leaves empty. Its limits
     replace the form's, which may be mere defaults. The rest is as for `zips.read_test_zip`.
     """
-    tests = read_test_zip(archive, solution=solution, encoding=encoding, keep_data=keep_data)
+    tests = read_test_zip(
+        archive,
+        solution=solution,
+        solution_name=solution_name,
+        encoding=encoding,
+        keep_data=keep_data,
+    )
     if not (details.statement.strip() or tests.statements):
         raise PackageError("the statement is empty")
     return _package(tests.with_samples(samples), details, ignore_prompts)
@@ -72,7 +79,12 @@ def loose_package(
 ) -> LazyFiles:
     """The package for the files of a zip or folder called `name`. A choice overrules the files."""
     tests = read_test_files(
-        files, left_out, solution=choices.solution, encoding=encoding, keep_data=keep_data
+        files,
+        left_out,
+        solution=choices.solution,
+        solution_name=choices.solution_name,
+        encoding=encoding,
+        keep_data=keep_data,
     )
     tests = replace(
         tests.with_samples(DEFAULT_SAMPLES if choices.samples is None else choices.samples),
@@ -96,7 +108,7 @@ def _package(tests: TestZip, details: Details, ignore_prompts: bool) -> LazyFile
         tests.check_outputs()
         if time_limit_ms is None:
             raise PackageError("without a solution to measure, a time limit must be given")
-    files = LazyFiles(_programs(tests)) | _settings(tests, ignore_prompts)
+    files = _programs(tests) | _settings(tests, ignore_prompts)
     statements = _statements(tests, details)
     for language, (title, text) in statements.items():
         files = changed(files, word_changes(read_words(files), language, title, text))
@@ -145,9 +157,17 @@ def _statements(tests: TestZip, details: Details) -> dict[str, tuple[str, str]]:
     return {language: (titles.get(language, fallback), texts[language]) for language in texts}
 
 
-def _programs(tests: TestZip) -> dict[str, Content]:
-    programs = {f"submissions/{_SOLUTION}": tests.solution, _CHECKER: tests.checker}
-    return {path: content for path, content in programs.items() if content}
+def _programs(tests: TestZip) -> LazyFiles:
+    files = LazyFiles(
+        {f"submissions/{_solution_name(tests)}": tests.solution} if tests.solution else {}
+    )
+    if checker := tests.checker:
+        files |= {f"{checker.name}/{name}": text.encode() for name, text in checker.files.items()}
+    return files
+
+
+def _solution_name(tests: TestZip) -> str:
+    return f"accepted/solution{LANGUAGES[tests.solution_language].endings[0]}"
 
 
 def _settings(tests: TestZip, ignore_prompts: bool) -> dict[str, bytes]:
@@ -155,8 +175,11 @@ def _settings(tests: TestZip, ignore_prompts: bool) -> dict[str, bytes]:
     additions: dict[str, Any] = {}
     if not tests.checker:
         additions["comparison"] = (tests.comparison or Comparison.LINES).value
+    elif tests.checker.protocol is Protocol.TESTLIB:
+        scale = {"full_points": _number(tests.full_points)} if tests.full_points else {}
+        additions["protocols"] = {"output_validator": Protocol.TESTLIB.value, **scale}
     if tests.solution:
-        additions["reference"] = _SOLUTION
+        additions["reference"] = _solution_name(tests)
     if ignore_prompts:
         additions["ignore_prompts"] = True
     groups: dict[str, dict[str, Any]] = {SECRET: {}}
@@ -170,6 +193,8 @@ def _settings(tests: TestZip, ignore_prompts: bool) -> dict[str, bytes]:
     folders = _subtask_folders(tests)
     for folder, subtask in zip(folders, tests.subtasks, strict=True):
         groups[folder] = {"max_score": _number(subtask.points)}
+        if tests.checker and gives_points(tests.checker):
+            groups[folder]["score_aggregation"] = "min"
         if subtask.requires:
             groups[folder]["require_pass"] = [folders[index] for index in subtask.requires]
     documents = {f"data/{name}/test_group.yaml": group for name, group in groups.items() if group}

@@ -31,7 +31,7 @@ class TestResult:
     team_message: str | None = None  # the output validator's, kept for a sample alone
     # What the output validator gave an accepted test, in one of two ways; with neither, all of it.
     points: Decimal | None = None
-    share: Decimal | None = None  # of the test's whole score, from 0 to 1
+    share: Decimal | None = None  # of the test's whole score; scoring turns it into `points`
     transcript: tuple[Turn, ...] | None = None  # in an interactive problem, for a sample alone
 
 

@@ -7,12 +7,14 @@ from typing import TypeVar
 
 from pansa_cli.local import local_runner
 from pansa_cli.progress import progress_bars
+from pansa_grader.sandbox import Sandbox
 from pansa_problems.reports import Progress
 from pansa_service.queue import leases, workers
 from pansa_service.service import Service
 from pansa_service.storage.database import DATABASE_TROUBLE
 from pansa_service.storage.states import JobKind
 from pansa_worker.app import worker_name
+from pansa_worker.crashes import end_stranded
 from pansa_worker.slot import Slot
 
 _POLL_S = 0.25
@@ -41,12 +43,17 @@ def await_job(
         watcher.start()
         stack.callback(watcher.join)
         stack.callback(over.set)
+        sandbox: Sandbox | None = None
         slot = None
         while not is_over(state := read()):
             if _needs_a_worker(service):
-                slot = slot or _own_slot(service, kind, stack)
+                sandbox = sandbox or stack.enter_context(local_runner()).sandbox
+                slot = slot or _own_slot(service, kind, sandbox, stack)
                 if slot.do_next():
                     continue
+                with service.database.write() as session:
+                    workers.forget_departed(session)
+                    end_stranded(service, session, kind, sandbox.toolchains)
             over.wait(_POLL_S)
         return state
 
@@ -60,7 +67,6 @@ def _needs_a_worker(service: Service) -> bool:
     return True
 
 
-def _own_slot(service: Service, kind: JobKind, stack: ExitStack) -> Slot:
+def _own_slot(service: Service, kind: JobKind, sandbox: Sandbox, stack: ExitStack) -> Slot:
     """It grades no learner's submission: this shell's settings may not be the workers'."""
-    sandbox = stack.enter_context(local_runner()).sandbox
     return stack.enter_context(closing(Slot(service, sandbox, worker_name(), slots=1, only=kind)))

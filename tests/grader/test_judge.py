@@ -93,7 +93,7 @@ def test_an_output_validator_decides(runner, checked_set, source, verdict):
 
 
 @pytest.mark.parametrize(
-    ("last_output", "cause"), [("'many'", "ValueError"), ("30", "wrote score.txt")]
+    ("last_output", "cause"), [("'many'", "ValueError"), ("30", "gave a score")]
 )
 def test_a_validator_that_fails_on_the_last_test_gives_je(runner, checked_set, last_output, cause):
     judgement = judge(runner, checked_set, f"print({last_output} if input() == '3' else 2)")

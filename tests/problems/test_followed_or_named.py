@@ -180,7 +180,7 @@ def test_what_could_change_a_result_is_refused_by_name(problem_yaml, more, cause
         (MODERN, {"data/secret/1.hint": ""}, "not used: data/secret/1.hint"),
         (MODERN, {"data/extra/1.in": ""}, "not used: data/extra/1.in"),
         (MODERN, {"submissions/a.py": ""}, "not used: submissions/a.py"),
-        (MODERN, {"include/cpp/a.h": ""}, "not used: include/"),
+        (MODERN, {"include/go/a.go": ""}, "not used: include/go/"),
         (LEGACY, {"graders/a.py": ""}, "not used: graders/"),
         (MODERN, {"data/invalid_input/1.in": ""}, "not checked"),
         (MODERN, data("valid_output/1"), "there is no data/valid_output/1.out"),

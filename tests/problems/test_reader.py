@@ -152,7 +152,7 @@ def test_what_changes_no_verdict_is_skipped_with_a_note():
         "input_validators/v.ctd": "",
         "output_validators/unused.cpp": "",
         "data/secret/stray.ans": "",
-        "include/cpp/grader.h": "",
+        "include/rust/grader.rs": "",
     }
     read = package(LEGACY + "colour: red", more)
     assert read.output_validator is None

@@ -24,7 +24,6 @@ def refusal(cause):
         (MODERN + "type: multi-pass", "multi-pass problems"),
         (MODERN + "type: submit-answer", "submit-answer problems"),
         ("validation: custom interactive", "no output validator is here"),
-        ("type: scoring\nvalidation: custom score", "validators that give scores"),
         ("validation: custom", "no output validator"),
         ("type: scoring\ngrading: {objective: min}", "lowest score wins"),
         ("problem_format_version: 2031-01", "version 2031-01"),
@@ -57,7 +56,6 @@ def test_of_the_problem(problem_yaml, cause):
         ),
         ({"submissions/submissions.yaml": "accepted: {score: 1e1000000}"}, "accepted: score"),
         ({"static_validator/v.py": ""}, "static validators"),
-        ({"include/python3/main.py": ""}, "included with every submission"),
         ({"data/secret/1.files/map.txt": ""}, "tests that come with files"),
         ({"data/secret/1.yaml": "args: [--fast]"}, "command-line arguments"),
         ({GROUP: "grading: custom"}, "custom graders"),
@@ -83,7 +81,6 @@ def test_of_its_files(more, cause):
         ({"data/secret/a/test_group.yaml": ""}, "secret/a has no max_score"),
         ({GROUP: "require_pass: secret/a"}, "no earlier group is secret/a"),
         ({"data/secret/a/test_group.yaml": "", **data("secret/1")}, "both tests and groups"),
-        ({"output_validator/v.py": "open('score.txt', 'w')"}, "validators that give scores"),
     ],
 )
 def test_of_its_scoring(more, cause):

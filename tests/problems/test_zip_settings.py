@@ -107,7 +107,7 @@ def test_qduojs_list_of_tests_is_taken():
     ("more", "cause"),
     [
         (
-            {"config.yaml": "checker_type: testlib\nchecker: check.cc", "check.cc": ""},
+            {"config.yaml": "checker_type: lemon\nchecker: check.cc", "check.cc": ""},
             "cannot judge with check.cc, config.yaml",
         ),
         ({"config.yaml": "time: 1s", "chk.py": CHECKER}, "does not use the checker chk.py"),

@@ -4,7 +4,7 @@ import signal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from pansa_grader.sandbox import Box, Ending, Flush, Partner, RunFacts, Sandbox, converse
+from pansa_grader.sandbox import Box, Build, Ending, Flush, Partner, RunFacts, Sandbox, converse
 from pansa_problems.limits import Limits
 from pansa_problems.package import Program
 from pansa_problems.testsets import TestSet
@@ -30,8 +30,8 @@ class Runner:
         return test_set.limits.of(language).scaled(self.time_factor)
 
     def open_one_of_many(self, program: Program) -> Box:
-        """Open a box, and have the next one start while this one works."""
-        box = self.sandbox.open(program)
+        """Open a box for one of a package's programs, and have the next one start meanwhile."""
+        box = self.sandbox.open(program, build=Build.JURY)
         self.sandbox.warm(program.language)
         return box
 

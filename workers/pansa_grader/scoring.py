@@ -1,12 +1,12 @@
 """Which tests are run, and what their results are worth. Nothing here starts a process."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from pansa_grader.tool_errors import ToolError
 from pansa_problems.messages import message
-from pansa_problems.package import Aggregation, Group, Package
+from pansa_problems.package import SAMPLE, Aggregation, Group
 from pansa_problems.quantities import rounded_score
 from pansa_problems.results import Judgement, Subtask, TestResult
 from pansa_problems.testsets import TestCase, TestSet
@@ -32,30 +32,36 @@ def run_in_order(test_set: TestSet, run: Callable[[int], TestResult]) -> list[Te
     for index, test in enumerate(test_set.tests):
         lineage = lineages[test.group]
         skipped = failed and (not package.scored or _is_barred(lineage, failed))
-        result = None if skipped else run(index)
-        if result and not test.is_sample:
-            _check_score(test, lineage[-1], result)
+        result = None if skipped else with_points(run(index), test.name, lineage[-1])
         if not _is_accepted(result):
             failed.update(group.name for group in lineage)
         results.append(result)
     return results
 
 
-def _check_score(test: TestCase, group: Group, result: TestResult) -> None:
-    """Raise ToolError if the checker gave a score that the test's group has no place for."""
+def with_points(result: TestResult, test_name: str, group: Group) -> TestResult:
+    """The result with its checker's score as points. Raises ToolError if that does not fit."""
+    if result.points is None and result.share is None:
+        return result
     if group.aggregation is Aggregation.PASS_FAIL:
-        if result.share not in (None, 1) or result.points not in (None, group.max_score):
-            raise ToolError(
-                "The checker gave %(test)s a score, but its group is worth all or nothing.",
-                test=test.name,
-            )
-    elif rounded_score(result.points or Decimal(0)) > rounded_score(group.test_score):
+        is_whole = result.share in (None, 1) and result.points in (None, group.max_score)
+        if is_whole or (group.name == SAMPLE and not group.max_score):
+            return replace(result, points=None, share=None)
+        raise ToolError(
+            "The checker gave %(test)s a score, but its group is worth all or nothing.",
+            test=test_name,
+        )
+    most = group.test_score if group.most_points is None else group.most_points
+    points = most * (result.share or 0) if result.points is None else result.points
+    # A checker may print a third of a point as 0.3333334.
+    if rounded_score(points) > rounded_score(most):
         raise ToolError(
             "The checker gave %(test)s %(points)s points, but it is worth at most %(most)s.",
-            test=test.name,
-            points=f"{result.points:f}",
-            most=rounded_score(group.test_score),
+            test=test_name,
+            points=f"{points:f}",
+            most=rounded_score(most),
         )
+    return replace(result, points=min(points, most), share=None)
 
 
 def _lineages(group: Group, above: tuple[Group, ...] = ()) -> dict[str, tuple[Group, ...]]:
@@ -87,6 +93,8 @@ def judgement_of(test_set: TestSet, results: Results) -> Judgement:
         subtasks = tuple(_subtask(test_set, group, number, results) for number, group in numbered)
         if package.full_score_accepts and _has_full_score(test_set, results):
             verdict = Verdict.AC
+        elif verdict is Verdict.AC and _is_cut_by_checker(results, score, package.max_score):
+            verdict = Verdict.WA
     else:
         score, subtasks = package.max_score if verdict is Verdict.AC else Decimal(0), ()
     return Judgement(verdict, score, package.max_score, tuple(results), subtasks)
@@ -97,6 +105,11 @@ def _first_failure(results: Results) -> Verdict | None:
     verdicts = [result.verdict for result in results if result]
     failures = (verdict for verdict in verdicts if verdict is not Verdict.AC)
     return next(failures, Verdict.AC) if verdicts else None
+
+
+def _is_cut_by_checker(results: Results, score: Decimal, most: Decimal) -> bool:
+    """Outputs that are accepted for part of their points do not solve the problem."""
+    return score < most and any(result and result.points is not None for result in results)
 
 
 def _has_full_score(test_set: TestSet, results: Results) -> bool:
@@ -127,29 +140,23 @@ def group_score(test_set: TestSet, group: Group, results: Results) -> Decimal:
 
 
 def _exact_score(test_set: TestSet, group: Group, results: Results) -> Decimal:
-    if group.aggregation is Aggregation.PASS_FAIL:
-        within = _results_within(group, test_set.tests, results)
-        return group.max_score if all(map(_is_accepted, within)) else Decimal(0)
+    if group.aggregation is Aggregation.PASS_FAIL or group.all_must_pass:
+        if not all(map(_is_accepted, _results_within(group, test_set.tests, results))):
+            return Decimal(0)
+        if group.aggregation is Aggregation.PASS_FAIL:
+            return group.max_score
     tests = zip(test_set.tests, results, strict=True)
     own = [result for test, result in tests if test.group == group.name]
-    worth = _test_worth(test_set.package, group, len(own))
-    scores = [_test_score(result, group, worth) for result in own]
+    scores = [_test_score(result, group) for result in own]
+    planned = sum(test.group == group.name for test in test_set.package.tests)
+    if group.aggregation is Aggregation.SUM and len(own) != planned:
+        # Tests that were added to a sum share its points; they bring none of their own.
+        scores = [score * planned / len(own) for score in scores]
     scores += [_exact_score(test_set, inner, results) for inner in group.groups]
     return min(_AGGREGATE[group.aggregation](scores), group.max_score) if scores else Decimal(0)
 
 
-def _test_score(result: TestResult | None, group: Group, worth: Decimal) -> Decimal:
-    """A checker's points are out of `group.test_score`, of which added tests leave `worth`."""
+def _test_score(result: TestResult | None, group: Group) -> Decimal:
     if result is None or result.verdict is not Verdict.AC:
         return Decimal(0)
-    if result.points is None or rounded_score(result.points) >= rounded_score(group.test_score):
-        return worth if result.share is None else worth * result.share
-    return result.points if worth == group.test_score else result.points * worth / group.test_score
-
-
-def _test_worth(package: Package, group: Group, count: int) -> Decimal:
-    """Tests that were added to a sum share its points; they bring none of their own."""
-    if group.aggregation is not Aggregation.SUM or not count:
-        return group.test_score
-    planned = Counter(test.group for test in package.tests)[group.name]
-    return group.test_score * planned / count
+    return group.test_score if result.points is None else result.points

@@ -10,7 +10,7 @@ from pansa_grader import checkers, protocols
 from pansa_grader.checkers import Checked
 from pansa_grader.exercise_checks import check_generated, check_returns
 from pansa_grader.runner import Runner
-from pansa_grader.sandbox import Box, DoesNotCompile, RunFacts
+from pansa_grader.sandbox import Box, Build, DoesNotCompile, RunFacts
 from pansa_grader.tool_errors import ToolError, does_not_compile, how_it_ended
 from pansa_grader.verdicts import failure
 from pansa_problems.diagnoses import NO_NEW_INPUTS
@@ -203,7 +203,8 @@ class ProblemTools:
         if key not in self._boxes:
             scratch = program is self.package.output_validator or program is self.package.interactor
             try:
-                box = self._stack.enter_context(self.runner.sandbox.open(program, scratch=scratch))
+                opened = self.runner.sandbox.open(program, scratch=scratch, build=Build.JURY)
+                box = self._stack.enter_context(opened)
             except DoesNotCompile as refusal:
                 raise ToolError(does_not_compile(program.name, refusal)) from None
             self._boxes[key] = box

@@ -1,11 +1,16 @@
 """Ending a job that cannot be done, so that it blocks nobody and nobody waits for it."""
 
+from collections.abc import Collection
+
 from sqlalchemy.orm import Session
 
 from pansa_problems.messages import Message, message
+from pansa_problems.toolchains import what_to_install
 from pansa_service.queue import leases, workers
 from pansa_service.queue.leases import Lease
 from pansa_service.service import Service
+from pansa_service.storage.models import Job
+from pansa_service.storage.states import JobKind
 from pansa_worker.jobs import HANDLINGS
 
 
@@ -20,11 +25,24 @@ def record_crash(service: Service, session: Session, lease: Lease, cause: Messag
         HANDLINGS[lease.kind].fail(service, session, lease, reason)
 
 
-def end_stranded(service: Service, session: Session) -> None:
-    """End the jobs whose last worker with the right toolchains has gone for good."""
-    stranded = leases.stranded(workers.remembered_toolchains(session))
+def end_stranded(
+    service: Service, session: Session, only: JobKind | None = None, own: Collection[str] = ()
+) -> None:
+    """End the jobs that no worker has the toolchains for, and say what to install.
+
+    A command that does the jobs of one kind itself gives that kind, and its `own` toolchains.
+    """
+    installations = workers.remembered_toolchains(session) | {frozenset(own)}
+    stranded = leases.stranded(installations)
+    if only:
+        stranded = stranded.where(Job.kind == only)
     for job in session.scalars(stranded.limit(100).with_for_update(skip_locked=True)).all():
         session.delete(job)
         needed = " + ".join(sorted(job.toolchains))
-        reason = message("No worker has %(toolchains)s any more.", toolchains=needed)
+        missing = min(sorted(sorted(job.toolchains - one) for one in installations), key=len)
+        reason = message(
+            "No worker can run %(toolchains)s. %(advice)s",
+            toolchains=needed,
+            advice=what_to_install(missing),
+        )
         HANDLINGS[job.kind].fail(service, session, Lease.of(job), reason)

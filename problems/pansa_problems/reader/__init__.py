@@ -34,6 +34,7 @@ from pansa_problems.reader.groups import (
     tests_in_order,
     with_titles,
 )
+from pansa_problems.reader.included import read_included
 from pansa_problems.reader.interactive import with_interaction
 from pansa_problems.reader.legacy_groups import LEGACY_KEYS, check_pass_fail_flags, legacy_groups
 from pansa_problems.reader.metadata import FORMAT_VERSION, Metadata, read_metadata, read_names
@@ -53,12 +54,6 @@ from pansa_problems.reader.validators import (
 from pansa_problems.words import Words
 
 _SETTINGS = re.compile(r"(problem|pansa|submissions/submissions|data/.*)\.yaml")
-_INCLUDED_FILES = message("files that are included with every submission are not supported")
-_UNSUPPORTED_FOLDERS = {
-    "static_validator/": message("static validators are not supported"),
-    "include/default/": _INCLUDED_FILES,
-    "include/python3/": _INCLUDED_FILES,
-}
 
 
 def read_words(files: Mapping[str, bytes]) -> Words:
@@ -95,6 +90,7 @@ def read_package(files: Mapping[str, bytes]) -> Package:
     )
     additions = read_additions(files)
     package = with_data_files(with_interaction(package, metadata, additions, notes))
+    package = replace(package, included=read_included(used, package.constants))
     notes.extend(account_for_the_rest(package, metadata, data))
     starter = find_starter(files, notes)
     return replace(
@@ -113,7 +109,8 @@ def read_package(files: Mapping[str, bytes]) -> Package:
 def _read_core(
     files: Mapping[str, bytes], metadata: Metadata, notes: list[Message], read: ReadProgram
 ) -> tuple[Package, Folder]:
-    _refuse_unsupported_folders(files)
+    if any(path.startswith("static_validator/") for path in files):
+        raise fault_in("static_validator/", message("static validators are not supported"))
     additions = read_additions(files)
     output_validator = read_output_validator(files, metadata, notes, read)
     validators = read_input_validators(files, metadata, notes, read)
@@ -177,12 +174,6 @@ def _refuse_what_is_not_text(package: Package) -> None:
             raise PackageError("%(path)s is not text; save it as UTF-8", path=path) from None
 
 
-def _refuse_unsupported_folders(files: Mapping[str, bytes]) -> None:
-    for folder, reason in _UNSUPPORTED_FOLDERS.items():
-        if any(path.startswith(folder) for path in files):
-            raise fault_in(folder, reason)
-
-
 def _groups(data: Folder, metadata: Metadata) -> Group:
     is_earlier = metadata.problem_format_version != FORMAT_VERSION
     if "scoring" not in metadata.kinds:
@@ -198,7 +189,9 @@ def _groups(data: Folder, metadata: Metadata) -> Group:
             key=stray[0],
             version=metadata.problem_format_version,
         )
-    return legacy_groups(data) if is_legacy else scored_groups(data)
+    if is_legacy:
+        return legacy_groups(data, checker_scores="score" in metadata.kinds)
+    return scored_groups(data)
 
 
 def _check_answers(tests: Sequence[PlannedTest], can_compute: bool) -> None:

@@ -10,7 +10,6 @@ from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.package import PackageError, Program
 from pansa_problems.reader.programs import (
     ELF_MAGIC,
-    HEADER_ENDINGS,
     CannotRun,
     is_python,
     language_title,
@@ -29,7 +28,7 @@ _LANGUAGE_BY_ENDING = {
     if name != DEFAULT_LANGUAGE
 }
 _INCLUDE = re.compile(r"""^[ \t]*#[ \t]*include[ \t]*["<]([^"<>\n]+)[">]""", re.MULTILINE)
-_MAIN = re.compile(r"\bmain\s*\(")
+MAIN = re.compile(r"\bmain\s*\(")
 
 
 def read_program(
@@ -120,8 +119,6 @@ def _headers(
             if not name and written.endswith(TESTLIB_HEADER):
                 raise CannotRun("needs %(name)s, which is not in its folder", name=written)
             if name and name not in found and name not in sources:
-                if not name.endswith(HEADER_ENDINGS):
-                    raise CannotRun("includes %(name)s, which is not a header", name=name)
                 found[name] = _text(files, f"{folder}/{name}", constants)
                 waiting.append((name, found[name]))
     return found
@@ -129,7 +126,7 @@ def _headers(
 
 def _entry(sources: Mapping[str, str], recipe: Recipe) -> str:
     """The file with `main`. In Java there may be several, and the class `Main` is the default."""
-    starters = [name for name, text in sources.items() if _MAIN.search(text)] or list(sources)
+    starters = [name for name, text in sources.items() if MAIN.search(text)] or list(sources)
     wanted = recipe.entry or LANGUAGES[recipe.language].file_name
     for name in starters:
         stem = posixpath.splitext(posixpath.basename(name))[0]

@@ -6,7 +6,7 @@ it, or refused. There each group has a verdict beside its score. The verdict dec
 """
 
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from enum import Enum, auto
 
 from pansa_problems.messages import Message, message
@@ -16,6 +16,7 @@ from pansa_problems.reader.groups import group_of
 
 LEGACY_KEYS = {"on_reject", "grader_flags", "accept_score", "reject_score"}
 
+_MOST_POINTS = 1_000_000
 _SCORE_MODES = ("sum", "avg", "min", "max")
 _VERDICT_MODES = ("worst_error", "no_errors", "first_error", "always_accept")
 _FLAGS = {*_SCORE_MODES, *_VERDICT_MODES, "ignore_sample", "accept_if_any_accepted"}
@@ -34,6 +35,7 @@ class _Graded:
     group: Group
     accepted: _Accepted
     is_zero_if_rejected: bool = True
+    is_partial: bool = False  # the output validator may give an accepted test less than all
 
 
 @dataclass(frozen=True)
@@ -46,12 +48,15 @@ class _Grader:
     ignores_sample: bool
 
 
-def legacy_groups(root: Folder) -> Group:
+def legacy_groups(root: Folder, *, checker_scores: bool = False) -> Group:
+    """With `checker_scores`, the output validator scores each test, within its group's `range`."""
     grader = _grader(root)
     sample_folder, secret_folder = root.folders
-    secret = _grade(secret_folder)
+    secret = _grade(secret_folder, checker_scores)
     worthless = group_of(sample_folder, Decimal(0))
-    sample = _grade(sample_folder) if sample_folder.items else _Graded(worthless, _Accepted.ALWAYS)
+    sample = _Graded(worthless, _Accepted.ALWAYS)
+    if sample_folder.items:
+        sample = _grade(sample_folder, checker_scores and not grader.ignores_sample)
     counts_sample = bool(sample_folder.items) and not grader.ignores_sample
     if not counts_sample:
         if grader.breaks and grader.accepts is _Accepted.ALWAYS and sample.group.max_score:
@@ -68,19 +73,24 @@ def legacy_groups(root: Folder) -> Group:
         sample.is_zero_if_rejected and secret.is_zero_if_rejected
     ):
         raise _inexact(root, message("may have points although it is rejected"))
-    shown, hidden = sample.group, secret.group
+    shown, hidden, all_must_pass = sample.group, secret.group, False
     if needs_both and shown.max_score and secret.accepted is not _Accepted.ALWAYS:
         if {sample.accepted, secret.accepted} != {_Accepted.IF_ALL_PASS}:
             raise _inexact(root, message("counts the samples' points only if secret is accepted"))
-        shown, hidden = worthless, replace(hidden, max_score=shown.max_score + hidden.max_score)
+        if checker_scores:
+            all_must_pass = True
+        else:
+            shown, hidden = worthless, replace(hidden, max_score=shown.max_score + hidden.max_score)
     if (needs_both or grader.breaks) and sample.accepted is not _Accepted.ALWAYS:
         if sample.accepted is _Accepted.IF_SOME_PASS:
             raise _inexact(root, message("depends on samples that may be accepted in part"))
         hidden = replace(hidden, requires=(SAMPLE,))
     if shown.groups:
         raise _inexact(sample_folder, message("has scored groups of its own"))
+    max_score = shown.max_score + hidden.max_score
     return replace(
-        group_of(root, shown.max_score + hidden.max_score),
+        group_of(root, _within_range(root, max_score) if checker_scores else max_score),
+        all_must_pass=all_must_pass,
         aggregation=Aggregation.SUM,
         stops_on_failure=False,
         groups=(shown, hidden),
@@ -111,15 +121,19 @@ def aggregation_of(folder: Folder) -> Aggregation:
     return _grader(folder).aggregation
 
 
-def _grade(folder: Folder) -> _Graded:
+def _grade(folder: Folder, checker_scores: bool) -> _Graded:
     settings, grader = folder.settings, _grader(folder)
     if settings.reject_score and folder.own_tests:
         raise _inexact(folder, message("gives points for a failed test"))
-    children = [_grade(child) for child in folder.folders]
-    test = _Graded(group_of(folder, settings.accept_score), _Accepted.IF_ALL_PASS)
+    children = [_grade(child, checker_scores) for child in folder.folders]
+    most = _most_for_a_test(folder) if checker_scores and folder.own_tests else None
+    worth = settings.accept_score if most is None else most
+    test = _Graded(group_of(folder, worth), _Accepted.IF_ALL_PASS, is_partial=bool(most))
     parts = [test] * len(folder.own_tests) + children
     max_score = _combine(grader.aggregation, [part.group.max_score for part in parts])
-    accepted = _acceptance(grader, parts)
+    if checker_scores:
+        max_score = _within_range(folder, max_score)
+    accepted, is_partial = _acceptance(grader, parts), any(part.is_partial for part in parts)
     one_rejection_decides = grader.accepts is _Accepted.IF_ALL_PASS and len(parts) > 1
     is_zero_if_rejected = (
         not max_score
@@ -129,16 +143,41 @@ def _grade(folder: Folder) -> _Graded:
             and (grader.aggregation is Aggregation.MIN or not one_rejection_decides)
         )
     )
-    if not max_score or (accepted is _Accepted.IF_ALL_PASS and is_zero_if_rejected):
+    if not max_score or (
+        accepted is _Accepted.IF_ALL_PASS and is_zero_if_rejected and not is_partial
+    ):
         return _Graded(group_of(folder, max_score), accepted)
     group = replace(
         group_of(folder, max_score),
         aggregation=grader.aggregation,
         test_score=settings.accept_score,
+        most_points=most,
         stops_on_failure=grader.breaks and _can_break(folder, grader, parts),
         groups=tuple(child.group for child in children),
     )
-    return _Graded(group, accepted, is_zero_if_rejected)
+    return _Graded(group, accepted, is_zero_if_rejected, is_partial)
+
+
+def _most_for_a_test(folder: Folder) -> Decimal:
+    if (most := _range_end(folder)) is None:
+        raise PackageError(
+            "data/%(name)s has no `range` that ends; unbounded scores are not supported",
+            name=folder.name,
+        )
+    return most
+
+
+def _within_range(folder: Folder, score: Decimal) -> Decimal:
+    most = _range_end(folder)
+    return score if most is None else min(score, most)
+
+
+def _range_end(folder: Folder) -> Decimal | None:
+    try:
+        most = Decimal(str((folder.settings.model_extra or {}).get("range", "")).split()[-1])
+    except (IndexError, InvalidOperation):
+        return None
+    return most if most.is_finite() and 0 <= most <= _MOST_POINTS else None
 
 
 def _acceptance(grader: _Grader, parts: list[_Graded]) -> _Accepted:
@@ -171,6 +210,9 @@ def _voided(graded: _Graded, folder: Folder) -> _Graded:
         return graded
     if graded.accepted is not _Accepted.IF_ALL_PASS:
         raise _inexact(folder, message("may have points although it is rejected"))
+    if graded.is_partial:
+        group = replace(graded.group, all_must_pass=True)
+        return replace(graded, group=group, is_zero_if_rejected=True)
     return _Graded(group_of(folder, graded.group.max_score), graded.accepted)
 
 

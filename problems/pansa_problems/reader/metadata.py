@@ -38,14 +38,12 @@ _Multiplier = Annotated[float, Field(ge=1, le=100)]
 _Constant = Annotated[str, StringConstraints(max_length=MAX_CONSTANT_LENGTH)]
 
 _VERSIONS = re.compile(r"legacy(-icpc)?|2025-09|2023-07|(20\d\d-\d\d-)?draft")
-SCORING_VALIDATORS = message("output validators that give scores are not supported")
 _UNSUPPORTED = {
     "multi-pass": message("multi-pass problems are not supported"),
     "multipass": message("multi-pass problems are not supported"),
     "submit-answer": message("submit-answer problems are not supported"),
-    "score": SCORING_VALIDATORS,
 }
-_KNOWN_KINDS = {"pass-fail", "scoring", "default", "custom", "interactive"}
+_KNOWN_KINDS = {"pass-fail", "score", "scoring", "default", "custom", "interactive"}
 _UNUSED_KEYS = {"uuid", "version", "license", "rights_owner", "keywords", "source_url"}
 _ON_REJECT = {"first_error": "break", "grade": "continue"}
 # Those that are read, and those that only name or colour the problem in DOMjudge.

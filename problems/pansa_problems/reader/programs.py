@@ -134,20 +134,23 @@ def _listed_packages(files: Mapping[str, bytes]) -> tuple[str, ...]:
     return read_additions(files).python_packages if is_worth_parsing else ()
 
 
-def check_imports(program: Program) -> None:
-    """A box has the standard library, and the Python packages that the problem lists."""
+def check_imports(program: Program, included: Iterable[str] = ()) -> None:
+    """A box has the standard library, and the Python packages that the problem lists.
+
+    `included` are the names of the files that will be put beside the program.
+    """
     if program.language != DEFAULT_LANGUAGE:
         return
-    own = {name.split("/")[0].removesuffix(".py") for name in program.files}
-    for module in _imports(program.files[program.entry]):
+    own = {name.split("/")[0].removesuffix(".py") for name in (*program.files, *included)}
+    for module in imported_modules(program.files[program.entry]):
         if module not in {*own, *program.python_packages, *sys.stdlib_module_names}:
             raise CannotRun("needs the module %(module)s", module=module)
 
 
-def _imports(source: str) -> Iterator[str]:
-    """The modules that it always imports; one under `try` or `if` may not be needed."""
+def imported_modules(source: str, *, anywhere: bool = False) -> Iterator[str]:
+    """The modules that it always imports; with `anywhere`, also those under `try` or `def`."""
     try:
-        statements = _parse(source).body
+        statements = ast.walk(_parse(source)) if anywhere else _parse(source).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return  # the build reports a program that does not compile
     for statement in statements:
@@ -171,7 +174,7 @@ def _entry(sources: Mapping[str, str], declared: str | None) -> str:
         return declared
     if named := next((name for name in _ENTRY_NAMES if name in sources), None):
         return named
-    imported = {module for source in sources.values() for module in _imports(source)}
+    imported = {module for source in sources.values() for module in imported_modules(source)}
     scripts = [name for name in sources if name.removesuffix(".py") not in {*imported, "__init__"}]
     if len(sources) > 1 and len(scripts) != 1:
         raise CannotRun("has several Python files and no __main__.py")

@@ -11,12 +11,14 @@ from dataclasses import replace
 from pansa_problems.package import Package, Program, Protocol
 from pansa_problems.reader.additions import Protocols
 from pansa_problems.reader.any_language import TESTLIB_HEADER
+from pansa_problems.reader.programs import HEADER_ENDINGS
 
 _STARTS_AS_CHECKER = re.compile(r"\bregister(TestlibCmd|Interaction)\s*\(\s*\w+\s*,\s*\w+\s*\)")
 _STARTS_AS_VALIDATOR = re.compile(r"\bregisterValidation\s*\(")
 # Copies of testlib.h that were patched for ICPC judges give this macro the value 42.
 _OK_CODE = re.compile(r"#[ \t]*define[ \t]+OK_EXIT_CODE[ \t]+(\w+)")
 _STOCK_OK_CODES = {"0", "0xAC"}
+_GIVES_POINTS = re.compile(r"\bquitp\s*\(|\bscore(_multiplier)?\.txt|\baccept_with_score\s*\(")
 
 
 def with_protocols(package: Package, declared: Protocols) -> Package:
@@ -44,6 +46,12 @@ def checker_protocol(checker: Program) -> Protocol:
     codes = {code for text in checker.files.values() for code in _OK_CODE.findall(text)}
     is_testlibs = codes <= _STOCK_OK_CODES and _STARTS_AS_CHECKER.search(own_source(checker))
     return Protocol.TESTLIB if is_testlibs else Protocol.ICPC
+
+
+def gives_points(checker: Program) -> bool:
+    """Whether the checker's own code seems to give scores. A header may offer that unused."""
+    sources = (text for name, text in checker.files.items() if not name.endswith(HEADER_ENDINGS))
+    return any(map(_GIVES_POINTS.search, sources))
 
 
 def own_source(program: Program) -> str:

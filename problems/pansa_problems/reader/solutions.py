@@ -14,6 +14,7 @@ from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.messages import Message, message
 from pansa_problems.package import PackageError, Program, Requirement, Solution
 from pansa_problems.reader.additions import Additions
+from pansa_problems.reader.included import included_python_names
 from pansa_problems.reader.metadata import Metadata
 from pansa_problems.reader.notes import skipped_program, unused_key
 from pansa_problems.reader.programs import (
@@ -166,7 +167,7 @@ def _read_solution(
     program = read(
         files, path, metadata.constant_values, entry, next(iter(others + declared), None)
     )
-    check_imports(program)
+    check_imports(program, included_python_names(files))
     return program
 
 

@@ -11,6 +11,8 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from pansa_problems.documents import fault_in
+from pansa_problems.included import FOR_ALL
+from pansa_problems.languages import LANGUAGES, PYPY
 from pansa_problems.listing import some_of
 from pansa_problems.messages import Message, message
 from pansa_problems.package import SAMPLE, SECRET, Aggregation, Package
@@ -29,7 +31,7 @@ from pansa_problems.reader.notes import unused_key
 from pansa_problems.reader.validators import input_validator_paths
 
 _UNUSED_FOLDERS = (
-    *("answer_validators/", "graders/", "include/", "static_validators/", "solution/"),
+    *("answer_validators/", "graders/", "static_validators/", "solution/"),
     *("input_visualizer/", "output_visualizer/", "visualizers/", "generators/"),
 )
 _TEST_FOLDERS = (f"data/{SAMPLE}/", f"data/{SECRET}/")
@@ -59,6 +61,8 @@ def _unused_files(package: Package, metadata: Metadata) -> Iterator[Message]:
     unused = {folder for folder in _UNUSED_FOLDERS if any(p.startswith(folder) for p in files)}
     if package.has_generator or package.single_generators:
         unused.discard("generators/")
+    included = {path.split("/")[1] for path in files if path.startswith("include/")}
+    unused.update(f"include/{name}/" for name in included - ({FOR_ALL, *LANGUAGES} - {PYPY}))
     checker = package.output_validator.name if package.output_validator else ""
     if checker == "output_validator" and any(p.startswith("output_validators/") for p in files):
         if metadata.is_legacy:

@@ -5,13 +5,11 @@ we cannot run is refused.
 """
 
 import posixpath
-import re
 from collections.abc import Mapping, Sequence
 
-from pansa_problems.documents import fault_in
 from pansa_problems.messages import Message, message
 from pansa_problems.package import PackageError, Program
-from pansa_problems.reader.metadata import SCORING_VALIDATORS, Metadata
+from pansa_problems.reader.metadata import Metadata
 from pansa_problems.reader.notes import skipped_program
 from pansa_problems.reader.programs import (
     HEADER_ENDINGS,
@@ -20,8 +18,6 @@ from pansa_problems.reader.programs import (
     check_imports,
     programs_in,
 )
-
-_SCORE_FILE = re.compile(r"\bscore(_multiplier)?\.txt")
 
 
 def input_validator_paths(files: Mapping[str, bytes]) -> list[str]:
@@ -65,8 +61,6 @@ def read_output_validator(
         raise PackageError(
             "the output validator %(path)s %(reason)s", path=path, reason=reason
         ) from reason
-    if "scoring" in metadata.kinds and any(map(_SCORE_FILE.search, validator.files.values())):
-        raise fault_in(path, SCORING_VALIDATORS)
     return validator
 
 

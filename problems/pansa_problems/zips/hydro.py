@@ -10,7 +10,7 @@ from pydantic import Field
 
 from pansa_problems.contents import Content
 from pansa_problems.documents import Section, parse_yaml, validate
-from pansa_problems.package import Comparison, PackageError
+from pansa_problems.package import Comparison, PackageError, Protocol
 from pansa_problems.zips.checkers import unusable_checker
 from pansa_problems.zips.model import Judging, ZipSubtask
 from pansa_problems.zips.pairing import Pair, find_pairs, named_samples, shared_folder
@@ -34,6 +34,7 @@ _MEBIBYTES = {"": 1.0} | {
 }
 _SUBTASK_IN_NAME = re.compile(r"(\d+)[-_]\d+\.[^/]*$")
 _EXACT = ("case_sensitive", "space_change_sensitive")
+_PROTOCOLS = {"kattis": Protocol.ICPC, "testlib": Protocol.TESTLIB}
 
 
 class _Limited(Section):
@@ -104,9 +105,14 @@ def _comparison(path: str, config: _Config, files: Mapping[str, Content]) -> Jud
     is_built_in = config.checker_type == "testlib" and checker not in files
     if is_built_in and (standard := with_standard_checker(judging, name)):
         return standard
-    if config.checker_type != "kattis":
+    if config.checker_type not in _PROTOCOLS:
         raise unusable_checker(checker, path)
-    return replace(judging, checker_path=listed_file(files, path, checker))
+    return replace(
+        judging,
+        checker_path=listed_file(files, path, checker),
+        checker_protocol=_PROTOCOLS[config.checker_type],
+        full_points=Decimal(1) if config.checker_type == "testlib" else None,
+    )
 
 
 def _with_cases(path: str, number: int, given: _Subtask, found: list[Pair]) -> _Subtask:

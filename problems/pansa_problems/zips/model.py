@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from pansa_problems.contents import Content
+from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.listing import some_of
 from pansa_problems.messages import Message, message
-from pansa_problems.package import Comparison, PackageError
+from pansa_problems.package import Comparison, PackageError, Program, Protocol
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ class Judging:
     memory_mib: int | None = None
     comparison: Comparison | None = None
     checker_args: tuple[str, ...] = ()  # flags of the ICPC default validator
-    checker_path: str | None = None  # of an ICPC output validator in Python
+    checker_path: str | None = None
+    checker_protocol: Protocol | None = None
+    full_points: Decimal | None = None  # as in `Package`
     subtasks: tuple[ZipSubtask, ...] = ()
 
 
@@ -59,8 +62,9 @@ class TestZip(Judging):
     tests: tuple[ZipTest, ...]  # in running order, samples first
     statements: Mapping[str, ZipStatement] = field(default_factory=dict)  # by language, or ""
     pictures: Mapping[str, Content] = field(default_factory=dict)  # by path from the statement
-    checker: Content | None = None
+    checker: Program | None = None
     solution: Content | None = None
+    solution_language: str = DEFAULT_LANGUAGE
     notes: tuple[Message, ...] = ()
 
     def check_outputs(self) -> None:

@@ -1,44 +1,53 @@
 """Sorts a zip's files into tests, settings, programs, statements, pictures and the rest."""
 
-import posixpath
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePosixPath
 from typing import IO
 
 from pansa_problems.archives import list_archive
 from pansa_problems.cleaning import Cleaner, Kind
 from pansa_problems.contents import Content
+from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.listing import KEEP_DATA_FILE, left_out_notes, resolve, some_of
 from pansa_problems.messages import Message, message
 from pansa_problems.package import PackageError
 from pansa_problems.reader.additions import MAX_TESTS, TOO_MANY_TESTS
-from pansa_problems.zips.checkers import check_protocol, find_checkers, unusable_checker
+from pansa_problems.reader.any_language import language_of_file
+from pansa_problems.zips.checkers import find_checkers, read_checker, unusable_checker
 from pansa_problems.zips.judges import read_settings
 from pansa_problems.zips.model import Judging, TestZip, ZipTest
 from pansa_problems.zips.pairing import Pair, find_pairs, shared_folder
 from pansa_problems.zips.settings import Settings
-from pansa_problems.zips.texts import find_pictures, read_small_text, read_statements
+from pansa_problems.zips.texts import find_pictures, read_statements
 
 _UPLOADED_SOLUTION = "solution.py"  # what messages call the file that came beside the zip
-_SOLUTION_NAMES = ("solution.py", "sol.py", "풀이.py", "정답.py")
+_SOLUTION_STEMS = ("solution", "sol", "풀이", "정답")
 
 
 def read_test_zip(
     archive: bytes | IO[bytes],
     *,
     solution: bytes | None = None,
+    solution_name: str = "",
     encoding: str | None = None,
     keep_data: bool = False,
 ) -> TestZip:
     """Raises PackageError. `solution` is a program that came beside the zip.
 
-    The other arguments are as for `files.read_archive`.
+    The ending of `solution_name` gives its language, or else it is Python. The other
+    arguments are as for `files.read_archive`.
     """
     left_out: list[str] = []
     files = resolve(list_archive(archive, left_out))
     return read_test_files(
-        files, left_out, solution=solution, encoding=encoding, keep_data=keep_data
+        files,
+        left_out,
+        solution=solution,
+        solution_name=solution_name,
+        encoding=encoding,
+        keep_data=keep_data,
     )
 
 
@@ -47,6 +56,7 @@ def read_test_files(
     left_out: Collection[str] = (),
     *,
     solution: bytes | None = None,
+    solution_name: str = "",
     encoding: str | None = None,
     keep_data: bool = False,
 ) -> TestZip:
@@ -58,8 +68,10 @@ def read_test_files(
     used |= {*test_files, KEEP_DATA_FILE}
     checker_path = _checker_path(settings, [path for path in files if path not in used])
     judging = replace(settings.judging, checker_path=checker_path)
-    checker = _checker(checker_path, files[checker_path], cleaner) if checker_path else None
-    used.add(checker_path or "")
+    checker = None
+    if checker_path:
+        checker, checker_files = read_checker(checker_path, judging, files, cleaner)
+        used |= checker_files
 
     def cleaned(path: str, content: Content, kind: Kind = Kind.TEST_DATA) -> Content:
         content = cleaner.clean(path, content, kind)
@@ -67,10 +79,10 @@ def read_test_files(
 
     program = None
     if solution:
-        program = cleaned(_UPLOADED_SOLUTION, lambda: (solution,), Kind.PROGRAM)
+        program = cleaned(solution_name or _UPLOADED_SOLUTION, lambda: (solution,), Kind.PROGRAM)
     elif path := _solution_path(files.keys() - used, pairs):
         program = cleaned(path, files[path], Kind.PROGRAM)
-        used.add(path)
+        used.add(solution_name := path)
     tests = tuple(
         ZipTest(
             pair.name,
@@ -92,6 +104,7 @@ def read_test_files(
         pictures={name: files[path] for name, path in pictures.items()},
         checker=checker,
         solution=program,
+        solution_language=language_of_file(solution_name) or DEFAULT_LANGUAGE,
         notes=(*cleaner.notes(), *unused, *_followed(judging, tests)),
     )
 
@@ -138,22 +151,22 @@ def _checker_path(settings: Settings, paths: list[str]) -> str | None:
     return found[0] if found else None
 
 
-def _checker(path: str, content: Content, cleaner: Cleaner) -> Content:
-    if not path.lower().endswith(".py"):
-        raise unusable_checker(path)
-    source = read_small_text(path, content, cleaner, kind=Kind.PROGRAM)
-    check_protocol(path, source)
-    return lambda: (source.encode(),)
-
-
 def _solution_path(paths: Collection[str], pairs: list[Pair]) -> str | None:
-    """The Python file that is to compute missing outputs: one named so, or else the only one."""
-    programs = [path for path in paths if path.lower().endswith(".py")]
-    named = [path for path in programs if posixpath.basename(path).lower() in _SOLUTION_NAMES]
+    """The program that is to compute missing outputs: one named so, or else the only one.
+
+    Python comes before the other languages, as it needs no compiler.
+    """
+    python = [path for path in paths if path.lower().endswith(".py")]
+    compiled = [path for path in paths if language_of_file(path)]
+    return _solution_among(python, pairs) or _solution_among(compiled, pairs, may_guess=not python)
+
+
+def _solution_among(programs: list[str], pairs: list[Pair], may_guess: bool = True) -> str | None:
+    named = [path for path in programs if PurePosixPath(path).stem.lower() in _SOLUTION_STEMS]
     if all(pair.output for pair in pairs):
         return None
     # Beside outputs, a program of another name may be anything, such as a generator.
-    candidates = named if named or any(pair.output for pair in pairs) else programs
+    candidates = named if named or not may_guess or any(pair.output for pair in pairs) else programs
     return candidates[0] if len(candidates) == 1 else None
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
+from pansa_problems.quantities import rounded_score
 from pansa_problems.results import TestResult
 from pansa_service.access.enrolment import viewer_of
 from pansa_service.access.viewer import Ids, Viewer
@@ -65,6 +66,7 @@ def coarse(result: TestResult) -> TestResult:
         time_ms=_rounded(result.time_ms, TIME_STEP_MS),
         memory_kib=_rounded(result.memory_kib, MEMORY_STEP_KIB),
         exception=result.exception,
+        points=None if result.points is None else rounded_score(result.points),
     )
 
 

@@ -50,6 +50,7 @@ class TestView(View):
     stderr: str | None = None
     team_message: str | None = None  # the checker's, on a sample, for the owner
     judge_message: str | None = None  # the checker's, on any test, for the problem's staff
+    points: Score | None = None  # where the checker scored this test
 
 
 class SubtaskView(View):

@@ -6,7 +6,12 @@ from sqlalchemy.orm import Session
 from pansa_problems.package import Package
 from pansa_problems.reports import Checks
 from pansa_problems.testsets import draw_seed
-from pansa_problems.toolchains import all_toolchains, checker_toolchains
+from pansa_problems.toolchains import (
+    all_toolchains,
+    checker_toolchains,
+    optional_toolchains,
+    required_toolchains,
+)
 from pansa_service.access.viewer import Viewer
 from pansa_service.errors import Conflict, Invalid, TooMany
 from pansa_service.operations import audit
@@ -18,7 +23,7 @@ from pansa_service.problems.finding import (
     under_way,
 )
 from pansa_service.problems.revisions import package_refusals, source_revision
-from pansa_service.queue import jobs
+from pansa_service.queue import jobs, workers
 from pansa_service.queue.jobs import Priority, enqueue
 from pansa_service.service import Service
 from pansa_service.storage.columns import MAX_ID
@@ -180,8 +185,17 @@ def queue_build(
     )
     session.add(row)
     session.flush()
-    enqueue(session, JobKind.BUILD, row.id, priority, row.all_toolchains, problem_id=row.problem_id)
+    toolchains = _build_toolchains(session, package)
+    enqueue(session, JobKind.BUILD, row.id, priority, toolchains, problem_id=row.problem_id)
     return row
+
+
+def _build_toolchains(session: Session, package: Package) -> frozenset[str]:
+    """What the build needs, and as many of its optional toolchains as one live worker has too."""
+    required, optional = required_toolchains(package), optional_toolchains(package)
+    installations = (frozenset(worker.interpreters) for worker in workers.alive(session))
+    usable = (optional & installed for installed in installations if required <= installed)
+    return required | max([frozenset[str](), *usable], key=len)
 
 
 def _require_not_overtaken(session: Session, failed: TestSetRow) -> None:

@@ -8,6 +8,7 @@ from pansa_grader.building.log import BuildFailed, Log
 from pansa_grader.checkers import parse_flags
 from pansa_grader.evaluation import evaluate
 from pansa_grader.runner import Runner
+from pansa_grader.scoring import with_points
 from pansa_grader.tools import Case, ProblemTools, ToolError
 from pansa_grader.verdicts import result_of
 from pansa_problems.messages import Message
@@ -66,12 +67,30 @@ def check_checker(tools: ProblemTools, tests: Sequence[Answered], log: Log) -> N
         report = log.error if len(faults) == len(probes) else log.warning
         for test, fault in faults[:1]:
             report(fault, test.plan.name, validator.name)
+    if package.scored and package.output_validator and not package.interactive:
+        _check_scores(tools, tests, log)
     if not package.output_validator and package.comparison is Comparison.TOKENS:
         for args, name in {test.plan.checker_args: test.plan.name for test in tests}.items():
             try:
                 parse_flags(args)
             except ToolError as error:
                 log.error(error.message, name)
+
+
+def _check_scores(tools: ProblemTools, tests: Sequence[Answered], log: Log) -> None:
+    """The score that the checker gives to one answer of each group must fit that group."""
+    groups = {group.name: group for group in tools.package.root.walk()}
+    for name, test in {test.plan.group: test for test in tests}.items():
+        try:
+            checked = tools.check(test.answer, test.case)
+        except ToolError:
+            continue  # as above, an answer file need not be a valid output
+        result = TestResult(checked.verdict, 0, 0, points=checked.points, share=checked.share)
+        try:
+            with_points(result, test.plan.name, groups[name])
+        except ToolError as error:
+            log.error(error.message, test.plan.name)
+            return
 
 
 def _fault_in_checking(tools: ProblemTools, test: Answered) -> Message | None:

@@ -11,7 +11,7 @@ from pansa_grader.building.log import BuildFailed, Log
 from pansa_grader.building.mutants import mutation_score
 from pansa_grader.building.reference import prove_reference
 from pansa_grader.building.solutions import Bench, check_margins, check_solutions
-from pansa_grader.building.time_limit import MEASURING_LIMIT_MS, derive_time_limit_ms
+from pansa_grader.building.time_limit import MEASURING_LIMIT_MS, derive_limits
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import SandboxError
 from pansa_grader.tools import ProblemTools, ToolError
@@ -48,7 +48,7 @@ def build_test_set(
     started = time.monotonic()
     if package.calls and checks is Checks.FULL:
         checks = Checks.MUTANTS  # nobody wrote these tests, so their teacher gets a measure of them
-    installed = runner.sandbox.interpreters
+    installed = runner.sandbox.toolchains
     if missing := required_toolchains(package).difference(installed):
         refusal = Finding(Severity.ERROR, lack_of(missing))
         return Build(None, Report(checks, passed=False, findings=(refusal,)))
@@ -143,7 +143,7 @@ def _bench(tools: ProblemTools, built: TestSet, tests: Sequence[Answered], log: 
             )
     if package.time_limit_ms is not None:
         return bench
-    limits = package.limits(derive_time_limit_ms(bench, log))
+    limits = derive_limits(bench, log)
     return replace(bench, test_set=replace(bench.test_set, limits=limits))
 
 

@@ -92,6 +92,8 @@ def validate(tools: ProblemTools, inputs: Sequence[Input], log: Log) -> None:
     """Every test must pass every validator, and each invalid input must be refused by one."""
     package = tools.package
     working = [v for v in package.input_validators if _validate_with(v, tools, inputs, log)]
+    # Only a foreign package gets further with such a validator, which would fail every trial.
+    tools.package = package.without({v.name for v in package.input_validators if v not in working})
     if not working or len(working) < len(package.input_validators):
         return
     for path in package.invalid_inputs:
@@ -130,7 +132,7 @@ def _validate_with(
             ),
             program=validator.name,
         )
-    return True
+    return refusals < len(inputs)
 
 
 def with_added(

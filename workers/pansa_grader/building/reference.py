@@ -15,6 +15,7 @@ from pansa_grader.exercise_checks import check_against_stored
 from pansa_grader.runner import Runner
 from pansa_grader.tools import ProblemTools, ToolError
 from pansa_grader.verdicts import result_of
+from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.limits import Limits
 from pansa_problems.messages import joined, message
 from pansa_problems.package import SAMPLE, Package, Program
@@ -24,6 +25,8 @@ from pansa_problems.verdicts import Verdict
 _BRIEF_PROOF_MS = 2000
 # A foreign jury's program may have been timed on PyPy, but is not waited for without end.
 _TIMES_THE_LIMIT = 5
+# A reference mostly answers tiny inputs, on which starting a virtual machine is the greatest cost.
+_SLOWNESS = {DEFAULT_LANGUAGE: 1, "java": 2}
 
 
 def prove_reference(
@@ -35,7 +38,7 @@ def prove_reference(
     The tests come back with the proven program's results.
     """
     budget_ms = _BRIEF_PROOF_MS * tools.runner.time_factor if briefly else math.inf
-    for place, candidate in enumerate(_candidates(tools.package)):
+    for place, candidate in enumerate(_candidates(tools.package, briefly=briefly)):
         faults = Log(log.strict)
         proven = _passed(tools, candidate, tests, budget_ms, faults)
         for_pypy = None if proven else under_pypy(tools, candidate)
@@ -51,11 +54,18 @@ def prove_reference(
     return list(tests)
 
 
-def _candidates(package: Package) -> list[Program]:
+def _candidates(package: Package, *, briefly: bool) -> list[Program]:
+    """A foreign jury's accepted solutions, the fastest language first; or else the one reference.
+
+    A brief proof keeps the package's order, so that it compiles nothing where Python will do.
+    """
     if package.reference is None:
         return []
     accepted = [s.program for s in package.solutions if s.must_pass and not package.strict]
-    return [package.reference, *(other for other in accepted if other != package.reference)]
+    given = [package.reference, *(other for other in accepted if other != package.reference)]
+    if briefly or not all(test.answer_path for test in package.tests):
+        return given
+    return sorted(given, key=lambda program: _SLOWNESS.get(program.language, 0))
 
 
 def _passed(

@@ -11,6 +11,7 @@ from pansa_grader.building.solutions import Bench
 from pansa_grader.sandbox import DoesNotCompile
 from pansa_grader.tools import ToolError
 from pansa_problems.languages import DEFAULT_LANGUAGE, PYPY
+from pansa_problems.limits import LanguageLimits, LimitOverride
 from pansa_problems.messages import message
 from pansa_problems.package import Solution
 from pansa_problems.results import TestResult
@@ -19,9 +20,11 @@ DEFAULT_TIME_LIMIT_MS = 5_000
 # Solutions are measured under this limit. One that needs more was not written for our Python.
 MEASURING_LIMIT_MS = 30_000
 
+_PYTHONS = (DEFAULT_LANGUAGE, PYPY)
 
-def derive_time_limit_ms(bench: Bench, log: Log) -> int:
-    """The least multiple of the resolution that leaves the slowest solution its margin."""
+
+def derive_limits(bench: Bench, log: Log) -> LanguageLimits:
+    """With the least multiple of the resolution that leaves the slowest solution its margin."""
     package = bench.test_set.package
     bounding = [s for s in package.solutions if any(map(must_be_quick, s.requirements))]
     measured = [
@@ -32,12 +35,12 @@ def derive_time_limit_ms(bench: Bench, log: Log) -> int:
     if not any(solution.must_pass for _, solution in measured):
         log.warning(
             message(
-                "The package states no time limit, and has no accepted Python solution that passes "
+                "The package states no time limit, and has no accepted solution that passes "
                 "here to derive one from. The limit is the default, %(limit)s ms.",
                 limit=DEFAULT_TIME_LIMIT_MS,
             )
         )
-        return DEFAULT_TIME_LIMIT_MS
+        return package.limits(DEFAULT_TIME_LIMIT_MS)
     slowest_ms, slowest = max(measured, key=lambda pair: pair[0])
     timing = package.timing
     needed_ms = slowest_ms / bench.tools.runner.time_factor * timing.ac_to_time_limit
@@ -52,7 +55,27 @@ def derive_time_limit_ms(bench: Bench, log: Log) -> int:
         ),
         program=slowest.program.name,
     )
-    return limit_ms
+    has_python = any(s.must_pass and s.program.language in _PYTHONS for _, s in measured)
+    if has_python or limit_ms >= DEFAULT_TIME_LIMIT_MS:
+        return package.limits(limit_ms)
+    return _with_time_for_python(package.limits(limit_ms), log)
+
+
+def _with_time_for_python(limits: LanguageLimits, log: Log) -> LanguageLimits:
+    """Python keeps the limit that it has on a machine with no compiler, unless it has its own."""
+    given = {name: limits.overrides.get(name, LimitOverride()) for name in _PYTHONS}
+    raised = {
+        n: replace(o, time_ms=DEFAULT_TIME_LIMIT_MS) for n, o in given.items() if not o.time_ms
+    }
+    if DEFAULT_LANGUAGE in raised:
+        log.note(
+            message(
+                "No accepted solution in Python shows that this is enough for it, "
+                "so Python gets %(limit)s ms.",
+                limit=DEFAULT_TIME_LIMIT_MS,
+            )
+        )
+    return replace(limits, overrides={**limits.overrides, **raised})
 
 
 def _bounding_ms(bench: Bench, solution: Solution) -> int | None:
@@ -63,7 +86,7 @@ def _bounding_ms(bench: Bench, solution: Solution) -> int | None:
     """
     package, own_ms = bench.test_set.package, _measure(bench, solution)
     program = under_pypy(bench.tools, solution.program)
-    is_shared = any(s.program.language not in (DEFAULT_LANGUAGE, PYPY) for s in package.solutions)
+    is_shared = any(s.program.language not in _PYTHONS for s in package.solutions)
     # A solution within this time leaves the limit at its least value, whatever runs it.
     negligible_ms = package.timing.resolution_ms / package.timing.ac_to_time_limit
     is_sound = own_ms is not None and (not is_shared or own_ms <= negligible_ms)

@@ -102,7 +102,7 @@ def _texts(found: TestZip) -> Iterator[tuple[str, str]]:
 
 
 def _settings(found: TestZip) -> Iterator[tuple[str, str]]:
-    if found.checker:
+    if found.checker or found.solution_language != "python3":
         raise _needs_importing(found.checker_path)
     if found.time_limit_ms:
         yield TIME_LIMIT, plain(Decimal(found.time_limit_ms) / 1000)

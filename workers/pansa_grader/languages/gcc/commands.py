@@ -140,7 +140,8 @@ class Commands:
         """The entry, and each other source that is neither included nor a program of its own."""
         texts = program.files
         included = {Path(name).name for text in texts.values() for name in _INCLUDED.findall(text)}
-        entry_has_main = _MAIN.search(texts[program.entry])
+        # A driver is never left out: a solution with a `main` of its own must fail to link.
+        entry_has_main = _MAIN.search(texts[program.entry]) and not program.driver
         others = [
             name
             for name, text in sorted(texts.items())

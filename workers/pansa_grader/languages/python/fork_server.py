@@ -48,13 +48,17 @@ def command(executable: str, bytecode_folder: str | None) -> tuple[str, ...]:
 def load(
     packages: PackageFolder | None, server: Server, program: Program, run_compiler: CompilerRun
 ) -> None:
-    """Have a child compile the program's entry, and give the server the code for later children."""
+    """Have a child compile the program's entry, and give the server the code for later children.
+
+    Where a driver is started instead, the entry is compiled too, so that its errors are CE.
+    """
     sources = {name: _encode(name, text) for name, text in program.files.items()}
     server.folders.lay_program({**program.data_files, **sources})
     modules = modules_to_preload(program)
     offer = (packages.entries(program), packages.to_preload(program)) if packages else ({}, [])
-    server.tell_server((program.entry, modules, offer, program.calls, program.ignore_prompts))
-    facts = run_compiler([program.entry])
+    started = program.driver or program.entry
+    server.tell_server((started, modules, offer, program.calls, program.ignore_prompts))
+    facts = run_compiler([program.entry, started])
     if (facts.ending, facts.status) != (Ending.EXITED, 0):
         raise DoesNotCompile(_compile_error(facts))
     code = kernel.sealed_file(facts.stdout)

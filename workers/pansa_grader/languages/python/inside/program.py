@@ -30,15 +30,20 @@ _CPYTHON = sys.implementation.name == "cpython"
 _BRIEF_SECONDS = 0.02
 
 
-def compile_entry(path: str, name: str) -> None:
-    """Print the marshalled code; or else the error's line, column and message, and exit with 1."""
-    with open(path, "rb") as file:
-        source = file.read()
+def compile_entry(folder: str, entry: str, started: str) -> None:
+    """Print the marshalled code of the file that is started, which is the entry or its driver.
+
+    If either has an error, print its line, column and message, and exit with 1.
+    """
     try:
-        if b"\0" in source:
-            line = source.count(b"\n", 0, source.index(b"\0")) + 1
-            raise SyntaxError("source code cannot contain null bytes", (name, line, 0, ""))
-        output, status = marshal.dumps(compile(source, name, "exec", dont_inherit=True)), 0
+        for name in dict.fromkeys((entry, started)):
+            with open(os.path.join(folder, name), "rb") as file:
+                source = file.read()
+            if b"\0" in source:
+                line = source.count(b"\n", 0, source.index(b"\0")) + 1
+                raise SyntaxError("source code cannot contain null bytes", (name, line, 0, ""))
+            code = compile(source, name, "exec", dont_inherit=True)
+        output, status = marshal.dumps(code), 0
     except SyntaxError as error:
         text = f"{error.lineno or 0} {error.offset or 0} {type(error).__name__}: {error.msg}"
         output, status = text.encode(errors="replace"), 1

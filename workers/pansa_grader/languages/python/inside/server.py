@@ -56,8 +56,8 @@ def serve(
     _freeze()
     if os.fork() == 0:
         confine_child(deny_list)
-        *_, entry = _take_job(jobs, control)
-        compile_entry(os.path.join(folder, entry), entry)
+        *_, entry, started = _take_job(jobs, control)
+        compile_entry(folder, entry, started)
     control.send(b"ready")
     entry, modules, (packages, preloaded), calls, ignore_prompts = _receive(control)[0]
     _preload(modules)
