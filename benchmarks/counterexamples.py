@@ -3,8 +3,8 @@
     python benchmarks/counterexamples.py [SLUG ...] [--seeds 3] [--short] [--only TEXT] [--show]
 
 Each program under a problem's `submissions/`, but for the accepted ones, is diagnosed as if it
-had got its expected verdict. A line tells the size of its counterexample (the input's named
-integers, and how many cells it has) and the wall time of the whole diagnosis. Programs that are
+had got its expected verdict. A line tells the size of its counterexample (each number or
+other character is a cell) and the wall time of the whole diagnosis. Programs that are
 only too slow or too large have no counterexample, and are left out of the totals. The targets are
 2 s at the median and 20 s at most, on a quiet machine.
 """
@@ -18,7 +18,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from pansa_grader.diagnosis import diagnose
-from pansa_grader.diagnosis.shapes import take_apart
+from pansa_grader.diagnosis.shrinking import count_cells
 from pansa_grader.languages import open_sandbox
 from pansa_grader.runner import Runner
 from pansa_problems.diagnoses import Diagnosis
@@ -31,6 +31,7 @@ from pansa_problems.verdicts import Verdict
 
 BUNDLED = Path(str(files("pansa_problems.bundled")))
 SHORT_RUN_PROGRAMS = 3
+SHOWN_BYTES = 30
 BY_FOLDER = {"time_limit_exceeded": Verdict.TLE, "run_time_error": Verdict.RE}
 
 
@@ -59,15 +60,11 @@ def expected_verdict(solution: Solution) -> Verdict:
     return solution.verdict or BY_FOLDER.get(folder, Verdict.WA)
 
 
-def size_of(diagnosis: Diagnosis, test_set: TestSet) -> str:
+def size_of(diagnosis: Diagnosis) -> str:
     if diagnosis.counterexample is None:
         return "none found"
     data = diagnosis.counterexample.input.encode()
-    shaped = take_apart(test_set.package.input_format, data)
-    if shaped is None:
-        return f"{len(data)} bytes"
-    integers = " ".join(f"{name}={value}" for name, value in shaped.integers.items())
-    return f"{integers}, {len(shaped.cells)} cells" if shaped.grids else integers
+    return f"{count_cells(data)} cells, {len(data)} bytes: {data[:SHOWN_BYTES].decode()!r}"
 
 
 def measure(runner: Runner, test_set: TestSet, options: argparse.Namespace) -> list[Row]:
@@ -88,7 +85,7 @@ def measure(runner: Runner, test_set: TestSet, options: argparse.Namespace) -> l
             rows.append(Row(judgement.verdict, diagnosis.counterexample is not None, seconds))
             print(
                 f"  {Path(program.name).stem:40} {judgement.verdict:3} {seconds:5.1f} s "
-                f"{diagnosis.inputs_tried:4} inputs  {size_of(diagnosis, test_set)}",
+                f"{diagnosis.inputs_tried:4} inputs  {size_of(diagnosis)}",
                 flush=True,
             )
             if options.show:

@@ -10,7 +10,7 @@ from pansa_problems.dialogues import Turn
 from pansa_problems.limits import Limits
 from pansa_problems.messages import Message, message
 from pansa_problems.messages.documents import Sentence, Text
-from pansa_problems.package import Package
+from pansa_problems.package import SAMPLE, Package
 from pansa_problems.reports import Disagreement
 from pansa_problems.results import CompileError
 from pansa_problems.verdicts import Verdict
@@ -155,6 +155,12 @@ _NO_GENERATOR = Lack(
 )
 
 
+def can_check_new_inputs(package: Package) -> bool:
+    """Whether an input that the problem did not supply can be validated and answered."""
+    is_validated = bool(package.input_validators) and not package.has_skipped_validators
+    return is_validated and package.reference is not None
+
+
 def lacks(package: Package) -> tuple[Lack, ...]:
     """What the problem lacks for a full search, the most useful addition first."""
     if package.interactive:
@@ -175,8 +181,9 @@ def why_no_hunt(package: Package) -> Message | None:
     """Why accepted submissions cannot be searched on new inputs, or None if they can."""
     if package.interactive:
         return NO_NEW_INPUTS
-    if package.generator is None:
-        return _NO_GENERATOR.consequence
     if package.reference is None:
         return _NO_REFERENCE.consequence
+    has_samples = any(test.group == SAMPLE for test in package.tests)
+    if not package.has_generator and not (has_samples and can_check_new_inputs(package)):
+        return _NO_GENERATOR.consequence
     return None

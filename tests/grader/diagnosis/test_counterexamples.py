@@ -51,15 +51,13 @@ def test_a_crash_is_shown_in_the_programs_own_lines(explain):
 
 
 def test_a_fault_that_needs_a_large_input_is_found_there_and_shrunk(explain, tiny_package):
-    generator = replace(tiny_package.generator, small_sizes=(), large_sizes=(10, 100))
+    generator = replace(tiny_package.generator, small_sizes=(), large_sizes=(10, 30))
     found = explain(READ + "print(sum(values[:12]))", generator=generator).counterexample
     assert found.input == "13\n" + "0 " * 12 + "1\n"
 
 
-def test_without_a_shape_the_shortest_input_found_is_kept(explain):
-    found = explain(IGNORES_SIGNS, input_format=None).counterexample
-    assert found.input.startswith("1\n-")
-    assert found.expected == found.input[2:]
+def test_no_shape_needs_to_be_declared(explain):
+    assert explain(IGNORES_SIGNS, input_format=None).counterexample.input == "1\n-1\n"
 
 
 def test_without_a_validator_nothing_is_shrunk(explain, tiny_set):
@@ -75,11 +73,13 @@ def test_when_nothing_is_found_it_says_what_was_tried(explain):
     assert "N ≤ 5" in diagnosis.note.render("ko")
 
 
-def test_without_a_generator_it_says_that_only_samples_were_tried(explain):
-    diagnosis = explain(IGNORES_SIGNS, generator=None)
+def test_with_no_generator_or_validator_it_says_that_only_samples_were_tried(explain):
+    diagnosis = explain(IGNORES_SIGNS, generator=None, input_validators=())
     assert (diagnosis.counterexample, diagnosis.inputs_tried) == (None, 2)
     assert str(diagnosis.note) == (
         "Your program failed a test, but the search found no counterexample to show. "
+        "This problem has no input validator, so only its own inputs can be shown, "
+        "and none can be made smaller. "
         "This problem has no generator, so no random inputs can be made for it. "
         "Only samples could be tried. Your program passed 2 of the 2 tried."
     )
@@ -99,7 +99,7 @@ def test_an_output_that_could_not_be_checked_is_not_called_right(explain):
 
 @pytest.mark.parametrize("counterexamples", [True, False])
 def test_the_output_limit_is_stated_with_no_counterexample(explain, tiny_set, counterexamples):
-    diagnosis = explain(CORRECT, Verdict.OLE, counterexamples=counterexamples, generator=None)
+    diagnosis = explain(CORRECT, Verdict.OLE, counterexamples=counterexamples, reference=None)
     assert diagnosis.hints == (output_limit(tiny_set.limits.base),)
 
 
@@ -107,9 +107,9 @@ def test_the_output_limit_is_stated_with_no_counterexample(explain, tiny_set, co
 def test_a_broken_generator_blames_nobody(explain, tiny_package, broken):
     program = Program.from_source(broken, "generate.py")
     generator = replace(tiny_package.generator, program=program, small_sizes=(1,), large_sizes=())
-    diagnosis = explain(IGNORES_SIGNS, generator=generator)
+    diagnosis = explain(CORRECT, generator=generator)
     assert diagnosis.counterexample is None
-    assert "Only samples could be tried" in diagnosis.note.render("en")
+    assert "made by editing the samples" in diagnosis.note.render("en")
 
 
 def test_an_answer_within_the_tolerance_is_no_counterexample(runner, tiny_set):

@@ -41,7 +41,7 @@ def test_each_input_is_listed_with_all_the_submissions_that_it_breaks(runner, ti
 @pytest.mark.parametrize(
     ("changes", "source", "cause"),
     [
-        ({"generator": None}, CORRECT, "has no generator"),
+        ({"generator": None, "input_validators": ()}, CORRECT, "has no generator"),
         ({"reference": None}, CORRECT, "has no reference"),
         ({"reference": Program.from_source("1 / 0", "broken")}, CORRECT, "shows nothing"),
         ({"output_validator": Program.from_source("1 / 0", "broken")}, CORRECT, "shows nothing"),

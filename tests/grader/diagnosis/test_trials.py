@@ -91,15 +91,15 @@ def test_the_checkers_words_for_the_learner_are_shown_and_those_for_the_jury_are
     tried, explain
 ):
     checker = Program.from_source(
-        "open('teammessage.txt', 'w').write('too small')\n"
+        "if input() != '0': exit(42)\nopen('teammessage.txt', 'w').write('too small')\n"
         "open('judgemessage.txt', 'w').write('for the jury')\nexit(43)",
         "checker",
     )
-    trial = tried(CORRECT, b"1\n5\n", output_validator=checker)
-    example = explain(CORRECT, output_validator=checker).counterexample
+    trial = tried("print(0)", b"1\n5\n", output_validator=checker)
+    example = explain("print(0)", output_validator=checker).counterexample
     assert trial.checker_message == example.checker_message == "too small"
     assert "for the jury" not in repr((trial, example))
-    in_an_exam = tried(CORRECT, b"1\n77\n", answers=False, output_validator=checker)
+    in_an_exam = tried("print(0)", b"1\n77\n", answers=False, output_validator=checker)
     assert in_an_exam.checker_message is None
 
 

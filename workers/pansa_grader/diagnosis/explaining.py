@@ -1,6 +1,6 @@
 """Explaining one failed submission.
 
-Invariant: nothing here comes from a hidden test or depends on one. Of the judgement, only the
+Invariant: nothing here comes from a hidden test. Of the judgement, only the
 verdicts, the compile error and the exceptions' names are read, which the learner already sees.
 """
 
@@ -32,7 +32,7 @@ from pansa_problems.verdicts import Verdict
 
 _WHEN_WRONG = Effort(search_ms=11_000, total_ms=16_000, most_inputs=1200)
 _WHEN_COSTLY = Effort(search_ms=4000, total_ms=8000, most_inputs=120)
-_MEASURES: dict[Verdict, Measure] = {Verdict.TLE: "time", Verdict.MLE: "memory"}
+MEASURES: dict[Verdict, Measure] = {Verdict.TLE: "time", Verdict.MLE: "memory"}
 
 
 def diagnose(
@@ -69,7 +69,7 @@ def diagnose(
     with box, ProblemTools(metered, test_set.package) as tools:
         subject = Subject(metered, tools, box, limits)
         cases = Cases(tools, test_set, seed)
-        measure = _MEASURES.get(judgement.verdict)
+        measure = MEASURES.get(judgement.verdict)
         on_samples = subject.on_samples(cases.samples, may_hang=judgement.verdict is Verdict.TLE)
         if counterexamples:
             find = search_calls if test_set.package.calls else search
@@ -94,11 +94,12 @@ def diagnose(
         if measure:
             profile, remedies = explain_cost(subject, cases, measure, findings.stalled, offered)
         return Diagnosis(
-            hints=(*on_calls, *_first_of_each([*checked, *on_runs, *varying, *remedies])),
-            counterexample=_shown(found, source, test_set.package) if found else None,
+            hints=(*on_calls, *first_of_each([*checked, *on_runs, *varying, *remedies])),
+            counterexample=counterexample_of(found, source, test_set.package) if found else None,
             profile=profile,
             inputs_tried=findings.inputs_tried,
             note=None if found else note,
+            disagreement=findings.disagreement,
         )
 
 
@@ -118,14 +119,14 @@ def _hints(
     return hints
 
 
-def _first_of_each(hints: Iterable[Hint]) -> tuple[Hint, ...]:
+def first_of_each(hints: Iterable[Hint]) -> tuple[Hint, ...]:
     first: dict[str, Hint] = {}
     for found in hints:
         first.setdefault(found.code, found)
     return tuple(first.values())
 
 
-def _shown(evaluation: Evaluation, source: str, package: Package) -> Counterexample:
+def counterexample_of(evaluation: Evaluation, source: str, package: Package) -> Counterexample:
     case, facts, verdict = evaluation.case, evaluation.facts, evaluation.verdict
     line_end = "\n" if package.calls else ""
     return Counterexample(

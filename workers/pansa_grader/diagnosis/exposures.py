@@ -15,14 +15,15 @@ from pansa_grader.sandbox import DoesNotCompile
 from pansa_grader.tools import Case, ProblemTools
 from pansa_problems.diagnoses import Exposure, why_no_hunt
 from pansa_problems.messages import Explained
-from pansa_problems.reports import Progress
+from pansa_problems.reports import Disagreement, Progress
 from pansa_problems.testsets import TestSet
 
 _EFFORT = Effort(search_ms=5000, total_ms=10_000, most_inputs=300)
+_QUOTED_CHARACTERS = 300
 
 
 class NothingTried(Explained):
-    """A hunt could try no new input, so it says nothing about the tests."""
+    """A hunt could check no new input, so it says nothing about the tests."""
 
 
 @dataclass
@@ -67,6 +68,14 @@ def find_exposures(
         for suspect in suspects.values():  # the earlier have not met the inputs found later
             if len(suspect.fails) < len(hunt.exposing):
                 hunt.examine(suspect, may_search=False)
+    if not hunt.exposing and (disagreement := hunt.disagreement):
+        raise NothingTried(
+            "%(first)s and %(second)s give different answers on this input, so the search "
+            "cannot tell which submissions are wrong: %(input)s",
+            first=disagreement.sides[0].source,
+            second=disagreement.sides[1].source,
+            input=repr(disagreement.input[:_QUOTED_CHARACTERS]),
+        )
     if done and not hunt.exposing and not hunt.has_checked_a_fresh_input:
         raise NothingTried(
             "No submission could be checked on any new input, so this search shows nothing. "
@@ -81,6 +90,7 @@ class _Hunt:
     def __init__(self, runner: MeteredRunner, test_set: TestSet, cases: Cases) -> None:
         self.exposing: list[Case] = []
         self.has_checked_a_fresh_input = False
+        self.disagreement: Disagreement | None = None
         self._runner = runner
         self._test_set = test_set
         self._cases = cases
@@ -99,6 +109,7 @@ class _Hunt:
         find = search_calls if self._test_set.package.calls else search
         findings = find(subject, self._cases, on_samples, _EFFORT)
         self.has_checked_a_fresh_input |= findings.fresh_checked > 0
+        self.disagreement = self.disagreement or findings.disagreement
         if found := findings.counterexample:
             if found.case not in self.exposing:
                 self.exposing.append(found.case)

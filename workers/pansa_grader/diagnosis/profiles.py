@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from pansa_grader.diagnosis.budget import Budget
 from pansa_grader.diagnosis.cases import Cases
 from pansa_grader.diagnosis.experiments import speedup_hints
 from pansa_grader.diagnosis.subject import Subject
@@ -19,6 +20,8 @@ from pansa_problems.verdicts import Verdict
 _GROWTH_MS = 8000  # no larger size is begun after this
 _GROWTH_RUN_MS = 3000
 _SAMPLED_RUN_MS = 1500
+_DRAWS = 12  # from each generator that takes only a seed
+_LENGTH = "bytes"  # stands for the size of such a generator's inputs
 _WORTH_SAMPLING_MS = 200
 _WORTH_SAMPLING_SHARE = 0.25  # of the memory limit
 
@@ -43,12 +46,19 @@ def explain_cost(
     measure: Measure,
     stalled: Case | None,
     offered: Collection[str] | None,
+    *,
+    growth: bool = True,
 ) -> tuple[Profile | None, list[Hint]]:
     """Measure how the cost grows, find the lines that it goes to, and try a usual remedy.
 
-    `stalled` is a case that the program did not finish. It is profiled if no size is costly.
+    `stalled` is a case that the program did not finish. It is profiled if no size is costly, or
+    without `growth`.
     """
-    measurements = list(_measure_growth(subject, cases))
+    measurements = list(_measure_growth(subject, cases)) if growth else []
+    if not cases.tools.package.generator and not _costly_input(
+        measurements, measure, subject.limits.memory_kib
+    ):
+        measurements = []  # a generator that takes no size often makes only small inputs
     hints = []
     if measure == "time" and measurements:
         hints = speedup_hints(subject, measurements[-1].input, measurements[-1].yours, offered)
@@ -80,7 +90,7 @@ def _profile(
     if not hot_lines and not measurements:
         return None
     generator = cases.tools.package.generator
-    size_name = generator.size_name if generator else ""
+    size_name = generator.size_name if generator else _LENGTH if measurements else ""
     growth = tuple(_point(measurement, measure) for measurement in measurements)
     limit = limits.time_ms if measure == "time" else limits.memory_kib
     summary = growth_summary(measure, growth, size_name)
@@ -89,13 +99,10 @@ def _profile(
 
 def _measure_growth(subject: Subject, cases: Cases) -> Iterator[_Measurement]:
     """Plain runs, with no sampler to slow them, up to the first that has to be stopped."""
-    generator = cases.tools.package.generator
-    sizes = (*generator.small_sizes[-1:], *generator.large_sizes) if generator else ()
     budget = subject.runner.budget(_GROWTH_MS)
-    for size in sorted(set(sizes)):
+    for size, data in _growing_inputs(cases, budget):
         if budget.left_ms <= 0:
             return
-        data = cases.generate("worst", size, 1)
         if data is None or not cases.is_valid(data):
             continue
         facts = subject.run(data, subject.runner.scaled(_GROWTH_RUN_MS))
@@ -108,6 +115,30 @@ def _measure_growth(subject: Subject, cases: Cases) -> Iterator[_Measurement]:
         yield _Measurement(size, data, facts, reference)
         if failure(facts):
             return
+
+
+def _growing_inputs(cases: Cases, budget: Budget) -> Iterator[tuple[int, bytes | None]]:
+    """The costliest input of each size; with no sizes, inputs that at least double in length."""
+    package = cases.tools.package
+    if generator := package.generator:
+        for size in sorted({*generator.small_sizes[-1:], *generator.large_sizes}):
+            if budget.left_ms > 0:
+                yield size, cases.generate("worst", size, 1)
+        return
+    drawing = budget.less(budget.left_ms / 2)
+    drawn = [
+        data
+        for number in range(_DRAWS)
+        for program in package.seed_generators
+        if drawing.left_ms > 0
+        and (data := cases.draw(program, number))
+        and not cases.is_hidden_test(data, program)
+    ]
+    chosen: list[bytes] = []
+    for data in sorted(drawn, key=len, reverse=True):
+        if not chosen or 2 * len(data) <= len(chosen[-1]):
+            chosen.append(data)
+    yield from ((len(data), data) for data in reversed(chosen))
 
 
 def _costly_input(

@@ -1,4 +1,4 @@
-"""Which fresh input to try next: small ones first, then once up the large, then all in turn."""
+"""Which size to ask the generator for next: small ones, then each large one, then all in turn."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ _SMALL_SHARE = 0.55  # of the budget, at most, before the large sizes get their 
 _LARGE_TRIES = 3
 # One input in so many is of the costliest kind: the last, since it may cost more than the rest.
 _WORST_EVERY = 8
-_REPEATS_UNTIL_EXHAUSTED = 12
+REPEATS_UNTIL_EXHAUSTED = 12
 _STALLS_UNTIL_TOO_SLOW = 2
 
 
@@ -86,4 +86,4 @@ class Schedule:
             for other in (size, *self._large)
             if other.value <= size.value
         )
-        return not too_slow and size.repeats < _REPEATS_UNTIL_EXHAUSTED
+        return not too_slow and size.repeats < REPEATS_UNTIL_EXHAUSTED

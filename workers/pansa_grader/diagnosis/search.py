@@ -1,6 +1,7 @@
 """The search for the smallest input on which a program is wrong.
 
-Invariant: what is called a counterexample is a valid input, and the run shown with it is an
+Invariant: a counterexample is an input that the problem supplied or that its validator accepts. Its
+answer is a stored one, or one that the problem's solutions agree on. The run shown with it is an
 ordinary one under the real limits, made after the search, which failed.
 """
 
@@ -8,21 +9,28 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from random import Random
 
+from pansa_grader.diagnosis.agreement import Doubt, doubt_about
 from pansa_grader.diagnosis.budget import Budget, BudgetSpent, Effort
-from pansa_grader.diagnosis.cases import Cases, can_be_shown
-from pansa_grader.diagnosis.schedule import Schedule
-from pansa_grader.diagnosis.shapes import take_apart
-from pansa_grader.diagnosis.shrinking import shrink
+from pansa_grader.diagnosis.cases import MAX_INPUT_BYTES, Cases, can_be_shown
+from pansa_grader.diagnosis.shrinking import Attempts, Scale, count_cells, explore, shrink
+from pansa_grader.diagnosis.sources import Fresh, Source, Sources
 from pansa_grader.diagnosis.subject import Subject, is_stalled, is_wrong
 from pansa_grader.evaluation import Evaluation
 from pansa_grader.tools import Case
+from pansa_problems.diagnoses import can_check_new_inputs
+from pansa_problems.input_format import Table
+from pansa_problems.reports import Disagreement
+from pansa_problems.testsets import content_hash
 from pansa_problems.verdicts import Verdict
 
-_SMALL_ENOUGH_CELLS = 4
-_RETRY_MS = 1500  # for other failing inputs, which may shrink further than the first
+_SPARE_CELLS = 3  # a failure with no more than these beyond the least valid input is small enough
+_RETRY_MS = 1000  # for other failing inputs, which may shrink further than the first
 _RETRY_INPUTS = 60
 _RETRY_FAILURES = 4
+_EXPLORING_MS = 500
+_EXPLORING_TRIES = 100
 _CONFIRMING_RUNS = 6
 
 
@@ -34,123 +42,139 @@ class Findings:
     stalled: Case | None = None  # the shortest input that the program did not finish
     inputs_tried: int = 0
     fresh_checked: int = 0  # the inputs, samples apart, on which it was seen to be right or wrong
-    largest_size: int = 0  # of the generated inputs that were tried; 0 if none was
+    largest_size: int = 0  # of the inputs that were tried from a generator that takes a size
+    sources: frozenset[Source] = frozenset()  # of the fresh inputs that were tried
     # How many of the inputs tried had each outcome. The checker failed on any that remain.
     passed: int = 0
     unfinished: int = 0
     failed: int = 0  # whether or not a second run confirmed it
     varies: bool = False  # two runs on one input differed
+    disagreement: Disagreement | None = None  # among the problem's solutions, on a failing input
 
 
 def search(
     subject: Subject, cases: Cases, on_samples: list[Evaluation], effort: Effort
 ) -> Findings:
-    return _Search(subject, cases, effort).run(on_samples)
+    """Find a failure among the samples and fresh inputs, and shrink it."""
+    sources = Sources(cases) if cases.tools.package.reference else None
+    return _Search(subject, cases, effort, sources).run(on_samples)
+
+
+def search_below(
+    subject: Subject, cases: Cases, on_tests: list[Evaluation], effort: Effort
+) -> Findings:
+    """Shrink the failure among these evaluations, and try no input that is not made from it."""
+    return _Search(subject, cases, effort, None).run(on_tests)
 
 
 class _Search:
-    def __init__(self, subject: Subject, cases: Cases, effort: Effort) -> None:
-        self._subject = subject
-        self._cases = cases
-        self._effort = effort
-        self._package = package = cases.tools.package
-        can_answer = package.reference is not None
-        generator = package.generator if can_answer else None
-        self._schedule = Schedule(cases, generator) if generator else None
-        # Without a validator, nothing shows that a shrunk input still keeps the problem's rules.
-        self._format = package.input_format if can_answer and package.input_validators else None
+    def __init__(
+        self, subject: Subject, cases: Cases, effort: Effort, sources: Sources | None
+    ) -> None:
+        self._subject, self._cases, self._effort, self._sources = subject, cases, effort, sources
+        package = cases.tools.package
+        self._may_shrink = can_check_new_inputs(package)
+        tables = (part for part in package.input_format or () if isinstance(part, Table))
+        self._scale = Scale("".join(table.characters or "" for table in tables).encode())
         self._total = self._stage = subject.budget(effort.total_ms)
-        self._tried: dict[bytes, bool] = {}  # whether the program was wrong on it
-        self._passed: set[bytes] = set()
-        self._failures: list[Evaluation] = []
+        self._verdicts: dict[str, Verdict] = {}  # by the input's hash
+        self._failed: set[str] = set()
+        self._failures: list[Evaluation] = []  # the lightest that can be shown, lightest first
+        self._supplied: list[Evaluation] = []  # the failures on tests and generated inputs
+        self._latest: Evaluation | None = None  # the last failure
+        self._least_cells = MAX_INPUT_BYTES  # of any valid input
         self._findings = Findings()
 
-    def run(self, on_samples: list[Evaluation]) -> Findings:
-        for evaluation in on_samples:
+    def run(self, on_tests: list[Evaluation]) -> Findings:
+        for evaluation in on_tests:
             self._record(evaluation)
+        self._supplied += filter(is_wrong, on_tests)
         with suppress(BudgetSpent):
-            if not self._failures and self._schedule:
-                budget = self._subject.budget(self._effort.search_ms)
-                inputs = self._schedule.inputs(budget)
+            if self._latest is None and self._sources:
+                inputs = self._sources.inputs(self._subject.budget(self._effort.search_ms))
                 next(self._failing(islice(inputs, self._effort.most_inputs)), None)
-            if self._failures:
-                self._shrink(self._failures[0].case.input)
-                self._retry()
+            if self._latest and self._may_shrink:
+                self._improve(self._shrink(self._latest.case.input))
         self._confirm()
-        failed = {data for data, was_wrong in self._tried.items() if was_wrong}
-        samples = {case.input for case in self._cases.samples}
+        passed = {key for key, verdict in self._verdicts.items() if verdict is Verdict.AC}
+        samples = {content_hash(case.input) for case in self._cases.samples}
         return replace(
             self._findings,
-            inputs_tried=len(self._tried),
-            fresh_checked=len((self._passed | failed) - samples),
-            passed=len(self._passed),
-            failed=len(failed),
+            inputs_tried=len(self._verdicts),
+            fresh_checked=len((passed | self._failed) - samples),
+            passed=len(passed),
+            failed=len(self._failed),
         )
 
-    def _failing(self, inputs: Iterator[bytes]) -> Iterator[bytes]:
-        assert self._schedule is not None
-        for data in inputs:
-            tried, unfinished = len(self._tried), self._findings.unfinished
+    def _failing(self, inputs: Iterator[Fresh]) -> Iterator[bytes]:
+        schedule = self._sources.schedule if self._sources else None
+        for source, data in inputs:
+            if len(data) > MAX_INPUT_BYTES and not self._may_shrink:
+                continue
+            tried, before = len(self._verdicts), self._findings
             fails = self._fails(data)
-            if self._findings.unfinished > unfinished:
-                self._schedule.stalled()
-            if len(self._tried) > tried:
-                largest = max(self._findings.largest_size, self._schedule.current_size)
-                self._findings = replace(self._findings, largest_size=largest)
-            if fails:
+            if len(self._verdicts) == tried:
+                continue
+            size = 0
+            if schedule and source is Source.SIZED:
+                size = schedule.current_size
+                if self._findings.unfinished > before.unfinished:
+                    schedule.stalled()
+            largest, sources = max(before.largest_size, size), before.sources | {source}
+            self._findings = replace(self._findings, largest_size=largest, sources=sources)
+            if fails and self._latest:
+                if source is not Source.EDITED:
+                    self._supplied.append(self._latest)
                 yield data
 
-    def _shrink(self, data: bytes) -> None:
-        if shaped := take_apart(self._format, data):
-            shrink(shaped, self._is_valid, self._fails)
+    def _shrink(self, data: bytes) -> Attempts:
+        return shrink(data, self._cases.is_valid, self._fails, scale=self._scale, pulse=self._pulse)
 
-    def _retry(self) -> None:
-        """Shrink other failing inputs too, as the first may have stuck while still large."""
-        if self._schedule is None or self._is_small_enough():
-            return
-        generator = self._package.generator
-        assert generator is not None
-        largest = max([self._findings.largest_size, *generator.small_sizes])
-        self._stage = self._subject.runner.budget(_RETRY_MS)
-        inputs = self._schedule.inputs_up_to(largest, self._stage)
-        for data in islice(self._failing(islice(inputs, _RETRY_INPUTS)), _RETRY_FAILURES):
-            self._shrink(data)
-            if self._is_small_enough():
-                return
+    def _improve(self, best: Attempts) -> None:
+        """Shrinking may stick while the input is still large, so go on from other failures."""
+        if self._sources and not self._is_small_enough():
+            generator = self._cases.tools.package.generator
+            largest = max(
+                [self._findings.largest_size, *(generator.small_sizes if generator else ())]
+            )
+            self._stage = self._subject.runner.budget(_RETRY_MS)
+            inputs = islice(self._sources.small_inputs(largest, self._stage), _RETRY_INPUTS)
+            with suppress(BudgetSpent):
+                for data in islice(self._failing(inputs), _RETRY_FAILURES):
+                    best = min(best, self._shrink(data), key=lambda attempts: attempts.weight)
+                    if self._is_small_enough():
+                        return
+        if not self._is_small_enough():
+            self._stage = self._subject.runner.budget(_EXPLORING_MS)
+            explore(best, Random(self._cases.seed), _EXPLORING_TRIES)
 
     def _is_small_enough(self) -> bool:
-        shaped = take_apart(self._format, self._lightest_first()[0].case.input)
-        return shaped is not None and len(shaped.cells) <= _SMALL_ENOUGH_CELLS
-
-    def _lightest_first(self) -> list[Evaluation]:
-        def weight(evaluation: Evaluation) -> tuple[int, ...]:
-            shaped = take_apart(self._format, evaluation.case.input)
-            return (0, *shaped.weight) if shaped else (1, len(evaluation.case.input))
-
-        return sorted(self._failures, key=weight)
+        most = self._least_cells + _SPARE_CELLS
+        return bool(self._failures) and count_cells(self._failures[0].case.input) <= most
 
     def _budget(self) -> Budget:
         """The time that is left once some is kept for the confirming run."""
-        last = self._failures[-1].facts.cpu_ms if self._failures else self._total.left_ms / 2
+        last = self._latest.facts.cpu_ms if self._latest else self._total.left_ms / 2
         return min(self._stage, self._total.less(last), key=lambda budget: budget.left_ms)
 
-    def _is_valid(self, data: bytes) -> bool:
+    def _pulse(self) -> None:
         self._budget().check()
-        return self._cases.is_valid(data)
 
     def _fails(self, data: bytes) -> bool:
-        if data not in self._tried:
-            self._budget().check()
+        if (key := content_hash(data)) not in self._verdicts:
+            self._pulse()
             if case := self._cases.answered(data):
                 self._record(self._subject.briefly(case, self._budget()))
-        return self._tried.get(data, False)
+        return key in self._failed
 
     def _record(self, evaluation: Evaluation) -> None:
-        self._tried[evaluation.case.input] = is_wrong(evaluation)
-        if evaluation.verdict is Verdict.AC:
-            self._passed.add(evaluation.case.input)
-        if is_wrong(evaluation) and can_be_shown(evaluation.case.input):
-            self._failures.append(evaluation)
+        data = evaluation.case.input
+        self._verdicts[key := content_hash(data)] = evaluation.verdict
+        self._least_cells = min(self._least_cells, count_cells(data))
+        if is_wrong(evaluation):
+            self._failed.add(key)
+            self._latest = evaluation
+            self._failures = self._lightest([*self._failures, evaluation])
         if is_stalled(evaluation):
             cases = filter(None, (self._findings.stalled, evaluation.case))
             self._findings = replace(
@@ -159,15 +183,38 @@ class _Search:
                 unfinished=self._findings.unfinished + 1,
             )
 
+    def _lightest(self, failures: list[Evaluation]) -> list[Evaluation]:
+        shown = [failure for failure in failures if can_be_shown(failure.case.input)]
+        shown.sort(key=lambda failure: self._scale.weight(failure.case.input))
+        return shown[:_CONFIRMING_RUNS]
+
     def _confirm(self) -> None:
-        """Run the lightest failure again. If chance lets it pass, the next lightest is tried."""
-        failures = self._lightest_first()
+        """Where an answer is in doubt, fall back on what the problem itself supplied.
+
+        Shrinking may have left what the statement allows. Solutions that agree on a neighbouring
+        input may then do so by chance, so no other input of our own making is shown.
+        """
+        supplied = self._lightest(self._supplied)
+        doubt = self._confirm_one_of(self._failures)
+        if doubt and not doubt.reference_varies:
+            doubt = self._confirm_one_of(supplied)
+        if doubt:
+            self._confirm_one_of([failure for failure in supplied if failure.case.name])
+
+    def _confirm_one_of(self, failures: list[Evaluation]) -> Doubt | None:
+        """Run the first failure again. If chance lets it pass, the next is tried."""
         for number, earlier in enumerate((failures * _CONFIRMING_RUNS)[:_CONFIRMING_RUNS]):
             if number and self._total.left_ms < earlier.facts.cpu_ms:
-                return
+                break
+            is_stored = bool(earlier.case.name)
+            if not is_stored and (doubt := doubt_about(self._cases.tools, earlier.case)):
+                disagreement = self._findings.disagreement or doubt.disagreement
+                self._findings = replace(self._findings, disagreement=disagreement)
+                return doubt
             last = self._subject.as_judged(earlier.case)
             if not is_stalled(last) and last.facts.stdout != earlier.facts.stdout:
                 self._findings = replace(self._findings, varies=True)
             if is_wrong(last):
                 self._findings = replace(self._findings, counterexample=last)
-                return
+                break
+        return None

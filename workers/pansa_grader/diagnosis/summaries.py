@@ -6,7 +6,8 @@ Invariant: a sentence claims nothing that no run showed, and never casts doubt o
 from collections.abc import Iterator, Sequence
 
 from pansa_grader.diagnosis.search import Findings
-from pansa_problems.diagnoses import GrowthPoint, why_no_hunt
+from pansa_grader.diagnosis.sources import Source
+from pansa_problems.diagnoses import GrowthPoint, lacks
 from pansa_problems.messages import Message, joined, message
 from pansa_problems.package import Package
 from pansa_problems.quantities import mebibytes, milliseconds
@@ -17,6 +18,10 @@ _LEAST_MS_FOR_A_RATIO = 8
 
 SWITCHED_OFF = message(
     "Counterexamples are switched off for this problem, so none was searched for."
+)
+ANSWER_IN_DOUBT = message(
+    "The problem's own solutions give different answers on an input that was found, "
+    "so it is not shown. This is reported to the staff."
 )
 
 
@@ -32,8 +37,7 @@ def search_note(findings: Findings, package: Package, verdict: Verdict) -> Messa
 
 
 def _inputs_available(findings: Findings, package: Package) -> Iterator[Message]:
-    if lack := why_no_hunt(package):
-        yield lack
+    yield from (lack.consequence for lack in lacks(package))
     if not findings.inputs_tried:
         yield message("No input could be tried.")
     elif package.generator and findings.largest_size:
@@ -41,6 +45,10 @@ def _inputs_available(findings: Findings, package: Package) -> Iterator[Message]
             "New inputs were made with %(bound)s; a larger or rarer one may show a fault.",
             bound=f"{package.generator.size_name} ≤ {findings.largest_size:,}",
         )
+    elif Source.SEEDED in findings.sources:
+        yield message("New inputs came from the problem's generator; a rarer one may show a fault.")
+    elif Source.EDITED in findings.sources:
+        yield message("New inputs were made by editing the samples, which finds only some faults.")
     elif not findings.failed:  # a sample that fails is shrunk, which makes other inputs
         yield message("Only samples could be tried.")
 
@@ -59,6 +67,8 @@ def _outcomes(findings: Findings) -> Iterator[Message]:
             "It failed on %(number)s, but no failure could be both confirmed and shown.",
             number=f"{findings.failed:,}",
         )
+    if findings.disagreement:
+        yield ANSWER_IN_DOUBT
     if findings.unfinished:
         yield message(
             "On %(number)s it was stopped before it finished.", number=f"{findings.unfinished:,}"

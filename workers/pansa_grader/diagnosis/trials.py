@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from pansa_grader.checkers import trimmed_lines
 from pansa_grader.diagnosis.advice import Adviser
+from pansa_grader.diagnosis.agreement import doubt_about
 from pansa_grader.diagnosis.calls.advice import call_hints
 from pansa_grader.diagnosis.cases import samples
 from pansa_grader.diagnosis.dialogues import dialogue_trial
@@ -16,11 +17,12 @@ from pansa_grader.runner import Runner
 from pansa_grader.sandbox import Box, DoesNotCompile
 from pansa_grader.tools import Case, InvalidInput, ProblemTools, ToolError, with_line_end
 from pansa_grader.verdicts import failure
-from pansa_problems.diagnoses import Trial
+from pansa_problems.diagnoses import Trial, can_check_new_inputs
 from pansa_problems.functions.descriptions import malformed
 from pansa_problems.functions.portable.reading import lines_of
 from pansa_problems.limits import Limits
 from pansa_problems.messages import Message
+from pansa_problems.package import Group
 from pansa_problems.testsets import TestSet
 from pansa_problems.verdicts import Verdict
 
@@ -96,17 +98,24 @@ def _examine(tools: ProblemTools, known: list[Case], stdin: bytes, answers: bool
             return _Input(case.input, case)
     if not tools.package.input_validators:
         return _Input(typed)  # the reference's output means nothing if the input may be invalid
+    answers = answers and can_check_new_inputs(tools.package)
     rule = None
     # Trailing spaces stay where the problem allows them, as they may then matter.
     for data in dict.fromkeys((typed, trimmed)):
         try:
             group = tools.place(data)
-            return _Input(data, tools.case(data, group) if answers else None)
+            return _Input(data, _answered(tools, data, group) if answers else None)
         except InvalidInput as refusal:
             rule = refusal.message
         except ToolError:
             return _Input(data)
     return _Input(typed, broken_rule=rule)
+
+
+def _answered(tools: ProblemTools, data: bytes, group: Group) -> Case | None:
+    """None where the problem's solutions do not agree on the answer."""
+    case = tools.case(data, group)
+    return None if not tools.package.calls and doubt_about(tools, case) else case
 
 
 def _trimmed(data: bytes) -> bytes:

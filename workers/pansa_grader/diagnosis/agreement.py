@@ -1,0 +1,90 @@
+"""Whether the reference's answer to a new input can be relied on.
+
+A validator may be laxer than the statement, and a reference may be wrong where no test looks. So an
+answer is shown only if the reference repeats it and the problem's other solutions give it too.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pansa_grader.diagnosis.subject import is_wrong
+from pansa_grader.evaluation import Evaluation, evaluate
+from pansa_grader.excerpts import KEPT_OUTPUT_BYTES, head, last_line
+from pansa_grader.runner import Runner
+from pansa_grader.tools import Case, ProblemTools, ToolError
+from pansa_problems.package import Program
+from pansa_problems.reports import Disagreement, Side
+from pansa_problems.verdicts import Verdict
+
+_MOST_OTHERS = 2
+_MOST_REPEATS = 8  # a reference that tosses a coin survives these once in 256 times
+_REPEATS_MS = 60  # after this long, no further repeat is begun
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why an answer is not relied on. With no disagreement, a program that was asked gave none."""
+
+    disagreement: Disagreement | None = None
+    reference_varies: bool = False
+
+
+def doubt_about(tools: ProblemTools, case: Case) -> Doubt | None:
+    """Check a case that the reference answered."""
+    reference = tools.package.reference
+    assert reference is not None, "only a reference answers new inputs"
+    spent_ms = 0
+    for _ in range(_MOST_REPEATS):
+        again = _evaluate(tools, reference, case)
+        if again is None or again.verdict is not Verdict.AC:
+            if again and is_wrong(again):
+                return Doubt(_disagreement(reference, reference, again), reference_varies=True)
+            return Doubt()
+        if (spent_ms := spent_ms + again.facts.cpu_ms) > _REPEATS_MS * tools.runner.time_factor:
+            break
+    asked = agreed = 0
+    for program, must_finish in _others(tools):
+        if (found := _evaluate(tools, program, case)) is None:
+            continue
+        if is_wrong(found):
+            return Doubt(_disagreement(reference, program, found))
+        asked += must_finish
+        agreed += found.verdict is Verdict.AC
+        if asked == _MOST_OTHERS:
+            break
+    return Doubt() if asked and not agreed else None
+
+
+def _others(tools: ProblemTools) -> Iterator[tuple[Program, bool]]:
+    """The other accepted solutions; or else the independent solver, which may be too slow."""
+    package = tools.package
+    assert package.reference is not None
+    runnable = tools.runner.sandbox.interpreters
+    accepted = [
+        solution.program
+        for solution in package.solutions
+        if solution.must_pass
+        and solution.program.name != package.reference.name
+        and solution.program.language in runnable
+    ]
+    accepted.sort(key=lambda program: program != package.independent)
+    yield from ((program, True) for program in accepted)
+    if not accepted and package.independent and package.independent.language in runnable:
+        yield package.independent, False
+
+
+def _evaluate(tools: ProblemTools, program: Program, case: Case) -> Evaluation | None:
+    """None if the program does not compile here."""
+    try:
+        box = tools.box(program)
+    except ToolError:
+        return None
+    limits = tools.reference_limits
+    return evaluate(box, case, limits, tools, manner=Runner.run_once, tolerant=True)
+
+
+def _disagreement(reference: Program, other: Program, found: Evaluation) -> Disagreement:
+    case, facts = found.case, found.facts
+    output = head(facts.stdout) + (last_line(facts.stderr) if found.verdict is Verdict.RE else "")
+    sides = (Side(reference.name, head(case.answer)), Side(other.name, output))
+    return Disagreement(head(case.input), sides, is_cut=len(case.input) > KEPT_OUTPUT_BYTES)

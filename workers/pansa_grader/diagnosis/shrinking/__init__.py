@@ -1,0 +1,90 @@
+"""Making a failing input smaller, with the problem's validator as its only grammar.
+
+Each pass guesses at the input's structure from lengths alone, and offers lighter candidates. A
+wrong guess costs one question to the validator. Nothing here runs a program: the caller gives both
+checks as functions of the input's bytes.
+"""
+
+from collections.abc import Callable
+from random import Random
+
+from pansa_grader.diagnosis.shrinking.attempts import Attempts, Check
+from pansa_grader.diagnosis.shrinking.characters import simplify_characters
+from pansa_grader.diagnosis.shrinking.dropping import (
+    drop_all_but_ends,
+    drop_quickly,
+    drop_thoroughly,
+)
+from pansa_grader.diagnosis.shrinking.edits import edited
+from pansa_grader.diagnosis.shrinking.numbers import (
+    clear_numbers,
+    find_least,
+    lower_all,
+    lower_each,
+    lower_together,
+)
+from pansa_grader.diagnosis.shrinking.text import Scale, Text, count_cells, integer
+
+__all__ = ["Attempts", "Scale", "Text", "count_cells", "edited", "explore", "shrink"]
+
+_FEW_CELLS = 40  # so few can be dropped in every way before any value is lowered
+_MANY_CELLS = 200  # with more, every candidate that keeps most of them is costly
+_MOST_IDLE_ROUNDS = 2  # in which values fall and the input gets no shorter
+_NEAR_MISSES = 30
+
+
+def shrink(
+    data: bytes,
+    is_valid: Check,
+    fails: Check,
+    *,
+    scale: Scale | None = None,
+    pulse: Callable[[], None] = lambda: None,
+) -> Attempts:
+    """Shrink a valid failing input; the result's `data` is the lightest that was reached.
+
+    `fails` is asked only about valid inputs. To stop early, raise from a check or from `pulse`,
+    which is called for every candidate: the last input that failed is then the lightest.
+    """
+    attempts = Attempts(data, is_valid, fails, scale or Scale(), pulse)
+    _repeat_passes(attempts)
+    return attempts
+
+
+def explore(attempts: Attempts, random: Random, tries: int) -> None:
+    """Go on from where `shrink` stuck, by editing the shorter inputs that were seen to pass.
+
+    Dropping an item often mends the failure only because the remaining values do not suit it.
+    """
+    for _ in range(tries):
+        cells = attempts.weight[0]
+        shorter = [d for d in attempts.near_misses[-_NEAR_MISSES:] if count_cells(d) < cells]
+        if not shorter:
+            return
+        candidate = edited(Text(random.choice(shorter)), random, may_grow=False)
+        if count_cells(candidate) < cells and attempts.keeps(candidate):
+            _repeat_passes(attempts)
+
+
+def _repeat_passes(attempts: Attempts) -> None:
+    """Items go before values fall, as low values leave less room to drop items."""
+    if integer(attempts.data.removesuffix(b"\n")) is not None:
+        find_least(attempts)
+        return
+    idle_rounds = 0
+    while idle_rounds < _MOST_IDLE_ROUNDS:
+        if attempts.weight[0] > _MANY_CELLS and attempts.improves(drop_all_but_ends):
+            continue
+        if attempts.improves(drop_quickly):
+            continue
+        is_short = attempts.weight[0] <= _FEW_CELLS
+        if is_short and attempts.improves(drop_thoroughly):
+            continue
+        before = attempts.data
+        for step in (lower_all, clear_numbers, lower_each, lower_together, simplify_characters):
+            step(attempts)
+        if not is_short:
+            drop_thoroughly(attempts)
+        if attempts.data is before:
+            return
+        idle_rounds = idle_rounds + 1 if len(attempts.data) == len(before) else 0

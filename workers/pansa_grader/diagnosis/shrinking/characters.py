@@ -1,0 +1,75 @@
+"""The pass that makes the characters of words, grids and decimals simpler."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from pansa_grader.diagnosis.shrinking.attempts import Attempts, Outcome, halvings
+from pansa_grader.diagnosis.shrinking.text import integer
+
+_TOKEN = re.compile(rb"[^ \n]+")
+_FIRST_OF_THEIR_KIND = ((bytes.isdigit, b"01"), (bytes.islower, b"ab"), (bytes.isupper, b"AB"))
+_MOST_REPLACEMENTS = 3
+_MOST_WORDS_REPLACED = 12
+_LONGEST_NAME = 100
+
+
+def simplify_characters(attempts: Attempts) -> None:
+    """Each kind of character is replaced everywhere, and then in ever shorter stretches."""
+    _replace_words(attempts)
+    offsets = _offsets(attempts)
+    present = sorted({attempts.data[at] for at in offsets}, key=attempts.scale.ranks.__getitem__)
+    for count in (len(offsets), *halvings(len(offsets))) if present[1:] else ():
+        for start in range(0, len(offsets), count) if count > 1 else ():
+            stretch = offsets[start : start + count]
+            _fill(attempts, stretch, _replacements(attempts, present[-1], present)[:1])
+    for character in present:
+        replacements = _replacements(attempts, character, present)
+        same = [at for at in offsets if attempts.data[at] == character]
+        if not _fill(attempts, same, replacements) and len(same) > 1:
+            for at in same:
+                _fill(attempts, [at], replacements)
+
+
+def _offsets(attempts: Attempts) -> list[int]:
+    """Where the characters are that belong to no integer."""
+    offsets: list[int] = []
+    start = 0
+    for row, line in enumerate(attempts.data.split(b"\n")):
+        is_grid = any(row in rows for rows in attempts.rows_of_characters)
+        for token in _TOKEN.finditer(line):
+            if token[0].isascii() and (is_grid or integer(token[0]) is None):
+                offsets += range(start + token.start(), start + token.end())
+        start += len(line) + 1
+    return offsets
+
+
+def _replacements(attempts: Attempts, character: int, present: Sequence[int]) -> list[int]:
+    """Simpler characters of the same kind, and then others that the input has."""
+    one, ranks = bytes([character]), attempts.scale.ranks
+    alike = next((first for is_kind, first in _FIRST_OF_THEIR_KIND if is_kind(one)), b"")
+    others = [other for other in present if bytes([other]).isdigit() or not one.isdigit()]
+    options = dict.fromkeys([*others[:1], *alike, *others])
+    return [other for other in options if ranks[other] < ranks[character]][:_MOST_REPLACEMENTS]
+
+
+def _fill(attempts: Attempts, offsets: Sequence[int], replacements: Sequence[int]) -> bool:
+    for replacement in replacements:
+        data = bytearray(attempts.data)
+        for at in offsets:
+            data[at] = replacement
+        if attempts.offer(bytes(data)) is Outcome.KEPT:
+            return True
+    return False
+
+
+def _replace_words(attempts: Attempts) -> None:
+    """A name that is used several times must be changed in all its places at once."""
+    words = Counter(token for token in _TOKEN.findall(attempts.data) if token.isalpha())
+    for word, times in words.most_common(_MOST_WORDS_REPLACED):
+        for shorter in (word[:1], word[-1:], word[:2]) if times > 1 else ():
+            pattern = rb"(?<![^ \n])%b(?![^ \n])" % word
+            if len(word) < _LONGEST_NAME and attempts.keeps(
+                re.sub(pattern, shorter, attempts.data)
+            ):
+                break

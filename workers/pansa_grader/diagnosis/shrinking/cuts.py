@@ -1,0 +1,153 @@
+"""Keeping some of the items that a count counts, and mending the numbers that depend on them."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+
+from pansa_grader.diagnosis.shrinking.spans import HEADER_TOKENS, Axis, Guess, Span
+from pansa_grader.diagnosis.shrinking.text import Place, Text, integer, width
+
+Draft = dict[int, list[bytes]]  # the lines that remain, by their row in the input before the cut
+Rename = Callable[[int], int]
+_HEADER_LINES = 3
+
+
+def draft_of(text: Text, kept: Mapping[Span, Sequence[int]]) -> Draft:
+    """The input with only these items of each span. Its lines are shared: replace, never change."""
+    rows: list[int] = []
+    start = 0
+    for span in sorted(kept, key=lambda span: span.rows.start):
+        if span.axis is Axis.LINES:
+            rows += range(start, span.rows.start)
+            rows += [span.rows.start + unit for unit in span.layout.units(kept[span])]
+            start = span.rows.stop
+    draft = {row: text.lines[row] for row in (*rows, *range(start, len(text.lines)))}
+    for span, items in kept.items():
+        if span.axis is not Axis.LINES:
+            units = span.layout.units(items)
+            for row in draft if len(draft) < len(span.rows) else span.rows:
+                if row in draft and row in span.rows:
+                    draft[row] = span.narrowed(draft[row], units)
+    return draft
+
+
+def with_numbers(draft: Draft, changes: Mapping[Place, int]) -> Draft:
+    draft = draft.copy()
+    for (row, column), value in changes.items():
+        if column < len(draft.get(row, ())):
+            draft[row] = [*draft[row][:column], b"%d" % value, *draft[row][column + 1 :]]
+    return draft
+
+
+def renamed(line: list[bytes], rename: Rename, first: int = 0) -> list[bytes]:
+    """The line with its integers, from token `first` on, renamed."""
+    return line[:first] + [
+        token if (value := integer(token)) is None else b"%d" % rename(value)
+        for token in line[first:]
+    ]
+
+
+def counts_what_follows(text: Text, row: int) -> bool:
+    """Whether a line is one integer that looks like the count of a further list."""
+    line, rest = text.lines[row], len(text.lines) - row - 1
+    if width(line) > 1 or not rest or (value := integer(line[0])) is None:
+        return False
+    following = text.lines[row + 1]
+    if value == rest or value == width(following) > 1:
+        return True
+    return width(following) > 1 and value == len(text.run_at(row + 1))
+
+
+class Cut:
+    """An input in which only the `kept` ones of `size` items remain, with its counts lowered."""
+
+    def __init__(
+        self, text: Text, counts: Sequence[Place], size: int, guess: Guess, kept: Sequence[int]
+    ) -> None:
+        self._text, self._counts, self._size = text, counts, size
+        self._guess, self._kept = guess, kept
+        self._draft = draft_of(text, dict.fromkeys(guess, kept))
+
+    def repairs(self) -> Iterator[Callable[[], bytes]]:
+        """Ways to finish the cut, the one that changes least first. Each is made when called.
+
+        The first few come in the same order for every cut, so a caller may remember their places.
+        """
+        yield lambda: self._finished(self._draft, {})
+        if not self._counts or not self._kept:
+            return
+        yield lambda: self._renaming(self._shifted)
+        yield lambda: self._renaming(self._shifted, own=self._shifted)
+        yield lambda: self._renaming(self._shifted, own=self._ranks())
+        yield lambda: self._renaming(self._shifted, header=self._shifted)
+        yield lambda: self._renaming(self._shifted, first=1)
+        yield lambda: self._renaming(self._capped, own=self._capped)
+        yield lambda: self._renaming(self._capped, own=self._capped, header=self._capped)
+        for change in (self._capped, self._lowered):
+            changes = {place: change(value) for place, value in self._parameters.items()}
+            for some in (*({place: value} for place, value in changes.items()), changes):
+                yield lambda some=some: self._finished(self._draft, some)  # type: ignore[misc]
+
+    @cached_property
+    def _parameters(self) -> dict[Place, int]:
+        """The other positive integers at the count, which it often bounds."""
+        text, first = self._text, self._counts[0][0]
+        found: dict[Place, int] = {}
+        for row in range(first, min(first + _HEADER_LINES, len(text.lines))):
+            if self._is_own(row) or width(text.lines[row]) > HEADER_TOKENS:
+                break
+            found |= text.numbers_in(row)
+        return {at: value for at, value in found.items() if value > 0 and at not in self._counts}
+
+    def _is_own(self, row: int) -> bool:
+        return any(row in span.rows for span in self._guess)
+
+    @cached_property
+    def _first_name(self) -> int:
+        """Items are numbered from 1, unless a 0 is below the count and its own value is not."""
+        tokens = {token for line in self._text.lines[self._counts[0][0] + 1 :] for token in line}
+        return 0 if b"0" in tokens and b"%d" % self._size not in tokens else 1
+
+    def _shifted(self, value: int) -> int:
+        """An item's new number. A dropped item takes that of the kept one before it."""
+        first = self._first_name
+        if not first <= value < self._size + first:
+            return value
+        return max(bisect_right(self._kept, value - first) - 1, 0) + first
+
+    def _capped(self, value: int) -> int:
+        return min(value, len(self._kept)) if value <= self._size else value
+
+    def _lowered(self, value: int) -> int:
+        return max(value - self._size + len(self._kept), 1)
+
+    def _ranks(self) -> Rename:
+        """The renaming that makes what is left of a permutation one again."""
+        below = self._counts[0][0]
+        own = (line for row, line in self._draft.items() if row > below and self._is_own(row))
+        values = {value for line in own for value in map(integer, line) if value is not None}
+        ranks = {value: rank for rank, value in enumerate(sorted(values), self._first_name)}
+        return lambda value: ranks.get(value, value)
+
+    def _renaming(
+        self,
+        others: Rename,
+        *,
+        own: Rename | None = None,
+        header: Rename | None = None,
+        first: int = 0,
+    ) -> bytes:
+        """Rename in the lines below the count: `own` in its spans, and `others` in the rest."""
+        below = self._counts[0][0]
+        draft = self._draft.copy()
+        for row, line in self._draft.items():
+            if row > below and self._is_own(row):
+                draft[row] = renamed(line, own) if own else line
+            elif row > below and not counts_what_follows(self._text, row):
+                draft[row] = renamed(line, others, first if len(line) > 1 else 0)
+        beside = {at: value for at, value in self._parameters.items() if at[0] == below}
+        return self._finished(draft, {at: header(v) for at, v in beside.items()} if header else {})
+
+    def _finished(self, draft: Draft, changes: Mapping[Place, int]) -> bytes:
+        counts = dict.fromkeys(self._counts, len(self._kept))
+        return self._text.render(with_numbers(draft, {**changes, **counts}).values())

@@ -1,0 +1,232 @@
+"""The passes that drop lines, tokens and characters, with or without a count of them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from pansa_grader.diagnosis.shrinking.attempts import Attempts, Outcome
+from pansa_grader.diagnosis.shrinking.blocks import block_bounds
+from pansa_grader.diagnosis.shrinking.cuts import Cut, draft_of, with_numbers
+from pansa_grader.diagnosis.shrinking.graphs import shrink_graphs
+from pansa_grader.diagnosis.shrinking.layouts import in_blocks, one_each
+from pansa_grader.diagnosis.shrinking.spans import (
+    HEADER_TOKENS,
+    Axis,
+    Guess,
+    Span,
+    equal_words,
+    guesses,
+    overlap,
+    possible_counts,
+    spans_of,
+)
+from pansa_grader.diagnosis.shrinking.subsets import Depth, keep_few
+from pansa_grader.diagnosis.shrinking.text import Place, Text, integer, width
+
+_QUICK_GUESSES = 4
+_THOROUGH_GUESSES = 10
+_GUESSES_WITH_REPAIRS = 4
+_ALL_CROSSINGS_UP_TO = 5  # in a square this small, any row is dropped with any column
+_FEW_LINES = 30
+_COSTLY_BYTES = 200_000  # a longer candidate is mended in few ways, as each takes long
+
+
+class _List:
+    """Items that may be dropped. The first guess that gives a valid input is held to."""
+
+    def __init__(
+        self, attempts: Attempts, counts: Sequence[Place], size: int, options: Sequence[Guess]
+    ) -> None:
+        self.guess: Guess | None = None
+        self._attempts, self._text = attempts, attempts.text
+        self._counts, self._size, self._options = counts, size, options
+        self._repair = 0  # the last that gave a valid input
+        self._thorough = False
+
+    def shorten(self, depth: Depth) -> None:
+        self._thorough = depth is Depth.THOROUGH and not self._text.is_large
+        keep_few(self._size, self._keep, depth)
+        if self._thorough and self._attempts.data is self._text.data:
+            any(map(self._attempts.keeps, self._crossings()))
+
+    def _keep(self, kept: Sequence[int]) -> Outcome:
+        best = Outcome.HEAVIER
+        options = [self.guess] if self.guess else self._options
+        cuts = [(g, Cut(self._text, self._counts, self._size, g, kept)) for g in options]
+        for guess, number, data in self._candidates(cuts):
+            if self.guess not in (None, guess):
+                continue
+            outcome = self._attempts.offer(data)
+            if outcome >= Outcome.PASSES > best:
+                self.guess, self._repair = guess, number
+            best = max(best, outcome)
+            if best is Outcome.KEPT or (best is Outcome.PASSES and not self._thorough):
+                break
+        return best
+
+    def _candidates(self, cuts: list[tuple[Guess, Cut]]) -> Iterator[tuple[Guess, int, bytes]]:
+        for guess, cut in cuts:
+            repairs = list(cut.repairs())
+            number = self._repair if self._repair < len(repairs) else 0
+            yield guess, number, repairs[number]()
+        for guess, cut in cuts[:_GUESSES_WITH_REPAIRS]:
+            for number, repair in enumerate(cut.repairs()):
+                if number != self._repair:
+                    yield guess, number, (data := repair())
+                    if len(data) > _COSTLY_BYTES and self.guess:
+                        return
+
+    def _crossings(self) -> Iterator[bytes]:
+        """A square without one row and another column."""
+        guess, items = self.guess or (), range(self._size)
+        if len({span.axis is Axis.LINES for span in guess}) < 2 or self._size < 2:
+            return
+        is_small = self._size <= _ALL_CROSSINGS_UP_TO
+        pairs = product(items, items) if is_small else zip(items, reversed(items), strict=True)
+        for row, column in pairs:
+            kept = {
+                span: [at for at in items if at != (row if span.axis is Axis.LINES else column)]
+                for span in guess
+            }
+            counts = dict.fromkeys(self._counts, self._size - 1)
+            yield self._text.render(with_numbers(draft_of(self._text, kept), counts).values())
+
+
+def drop_all_but_ends(attempts: Attempts) -> None:
+    _Dropping(attempts, Depth.ENDS).run()
+
+
+def drop_quickly(attempts: Attempts) -> None:
+    _Dropping(attempts, Depth.QUICK).run()
+
+
+def drop_thoroughly(attempts: Attempts) -> None:
+    _Dropping(attempts, Depth.THOROUGH).run()
+
+
+class _Dropping:
+    def __init__(self, attempts: Attempts, depth: Depth) -> None:
+        self._attempts = attempts
+        self._depth, self._thorough = depth, depth is Depth.THOROUGH
+        self._known: list[Span] = []  # what counts were seen to count, in the best input
+
+    def run(self) -> None:
+        attempts = self._attempts
+        before = attempts.data
+        shrink_graphs(attempts, self._depth)
+        self._drop_counted()
+        if attempts.data is before:
+            for span in self._uncounted(attempts.text):
+                _List(attempts, (), span.layout.count, [(span,)]).shorten(self._depth)
+                if attempts.data is not before:
+                    return
+            if self._thorough:
+                any(map(attempts.keeps, self._without_stretches(attempts.text)))
+
+    def _drop_counted(self) -> None:
+        attempts = self._attempts
+        attempts.counts, attempts.rows_of_characters = set(), []
+        done: Place = (-1, 0)
+        while True:
+            text = attempts.text
+            counts = {at: value for at, value in possible_counts(text).items() if at > done}
+            for done in counts:
+                self._drop_for(text, done, counts)
+                if attempts.data is not text.data:
+                    self._known = []
+                    break
+            else:
+                return
+            if text.is_large:  # the first counts are the likeliest to gain much again
+                return
+
+    def _drop_for(self, text: Text, place: Place, counts: dict[Place, int]) -> None:
+        size, attempts = counts[place], self._attempts
+        is_data = self._is_known(place[0], Axis.LINES, Axis.TOKENS, Axis.CHARACTERS)
+        if (is_data and self._is_known(place[0], Axis.TOKENS)) or (size < 2 and not self._thorough):
+            return
+        spans = spans_of(text, place)
+        if is_data:  # a line of a list can count only what is in that line
+            spans = [span for span in spans if place[0] in span.rows and span.doubt <= 2]
+        elif place[0] > 0 and _looks_like_data(text, place[0]):
+            spans = [span for span in spans if span.doubt <= self._thorough]
+        if not spans or self._changes_freely(text, place, size):
+            return
+        most = _THOROUGH_GUESSES if self._thorough and size > 1 else _QUICK_GUESSES
+        options = guesses(spans)[:most]
+        items = _List(attempts, [place], size, options)
+        items.shorten(self._depth)
+        if items.guess:
+            attempts.counts.add(place)
+            self._known += items.guess
+            characters = (span.rows for span in items.guess if span.axis is Axis.CHARACTERS)
+            attempts.rows_of_characters += characters
+        twins = [at for at, value in counts.items() if at[0] == place[0] and value == size]
+        may_be_tied = size > 1 and twins[0] == place != twins[-1]  # two sizes that must be equal
+        if may_be_tied and attempts.data is text.data and (self._thorough or not items.guess):
+            _List(attempts, twins, size, options).shorten(self._depth)
+
+    def _changes_freely(self, text: Text, place: Place, value: int) -> bool:
+        """A count cannot change alone, so one question to the validator rules out most integers."""
+        others = (text.with_numbers({place: value + step}) for step in (-1, 1))
+        return not text.is_large and any(map(self._attempts.is_valid, others))
+
+    def _is_known(self, row: int, *axes: Axis) -> bool:
+        return any(
+            row in span.rows
+            and span.axis in axes
+            and (span.layout.is_flat or span.axis is not Axis.LINES)
+            for span in self._known
+        )
+
+    def _uncounted(self, text: Text) -> Iterator[Span]:
+        """Lists that end with the input, with their line or with a sentinel, and words."""
+        end = len(text.lines)
+        for rows in (range(end), range(end - 1), range(1, end - 1), range(1, end)):
+            if len(rows) > 1 and not any(overlap(rows, span.rows) for span in self._known):
+                yield Span(Axis.LINES, rows, one_each(len(rows)))
+        for rows in (range(end), range(end - 1)):
+            for bounds in block_bounds(text, rows, None):
+                yield Span(Axis.LINES, rows, in_blocks(bounds))
+        for run in text.runs[:_FEW_LINES]:
+            for rows, column in equal_words(text, run):
+                if len(rows) > 1 and not self._is_known(rows.start, Axis.CHARACTERS):
+                    yield from _word(text, rows, column)
+        for row, line in enumerate(text.lines[:_FEW_LINES]):
+            rows = range(row, row + 1)
+            if not self._is_known(row, Axis.TOKENS) and self._may_be_a_list(text, row):
+                for length in (width(line), width(line) - 1):
+                    yield Span(Axis.TOKENS, rows, one_each(length))
+            if not self._is_known(row, Axis.CHARACTERS):
+                for column in range(min(len(line), _FEW_LINES)):
+                    yield from _word(text, rows, column)
+
+    def _may_be_a_list(self, text: Text, row: int) -> bool:
+        """Lines that have the width of the line before are most likely records."""
+        is_like_the_last = row > 0 and len(text.lines[row - 1]) == len(text.lines[row])
+        holds_a_count = any(row == place[0] for place in self._attempts.counts)
+        return width(text.lines[row]) > 1 and not is_like_the_last and not holds_a_count
+
+    def _without_stretches(self, text: Text) -> Iterator[bytes]:
+        """Cases that no guess could tell apart, with or without a count of them in front."""
+        lines, end = text.lines, len(text.lines)
+        count = integer(lines[0][0]) if width(lines[0]) == 1 else None
+        if end > _FEW_LINES or (0, 0) in self._attempts.counts:
+            return
+        for start in range(end):
+            for stop in range(end, start, -1) if not self._is_known(start, *Axis) else ():
+                if stop == end or len(lines[stop]) == len(lines[start]):
+                    rest = [*lines[:start], *lines[stop:]]
+                    if count and count > 1 and start > 0:
+                        yield text.render([[b"%d" % (count - 1)], *rest[1:]])
+                    if not self._known and count != 1:
+                        yield text.render(rest)
+
+
+def _looks_like_data(text: Text, row: int) -> bool:
+    return width(text.lines[row]) > HEADER_TOKENS or len(text.run_at(row)) > 2
+
+
+def _word(text: Text, rows: range, column: int) -> Iterator[Span]:
+    token = text.lines[rows.start][column]
+    if len(token) > 1 and (integer(token) is None or (len(token) > 2 and not token.strip(b"01"))):
+        yield Span(Axis.CHARACTERS, rows, one_each(len(token)), column)

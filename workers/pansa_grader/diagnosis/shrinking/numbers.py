@@ -1,0 +1,142 @@
+"""The passes that bring an input's integers nearer to zero."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+
+from pansa_grader.diagnosis.shrinking.attempts import Attempts, Outcome, halvings
+from pansa_grader.diagnosis.shrinking.text import Place
+
+_MOST_IN_PAIRS = 6
+_MOST_VALUES_BISECTED = 10  # among more, lowering each a little costs many runs and helps no reader
+_FIRST_VALUES = 40  # of a lone integer, which are always tried in order
+_NEIGHBOURS = 8  # of a lone integer, tried on each side of the boundary that a bisection found
+_LONGEST_SCAN = 2000
+_DOUBLED_UP_TO = 16
+
+
+def _free(attempts: Attempts) -> dict[Place, int]:
+    """The integers that are neither counts, nor rows of digits, nor zero already."""
+    return {
+        place: value
+        for place, value in attempts.text.numbers.items()
+        if value
+        and place not in attempts.counts
+        and not any(place[0] in rows for rows in attempts.rows_of_characters)
+    }
+
+
+def _set(attempts: Attempts, places: Iterable[Place], value: int) -> Outcome:
+    return attempts.offer(attempts.text.with_numbers(dict.fromkeys(places, value)))
+
+
+def clear_numbers(attempts: Attempts) -> None:
+    """Set ever shorter stretches of integers to 0, or to 1 where 0 is not allowed."""
+    places = list(_free(attempts))
+    for count in (len(places), *halvings(len(places))) if len(places) > 1 else ():
+        for start in range(0, len(places), count):
+            stretch = places[start : start + count]
+            if _set(attempts, stretch, 0) is Outcome.INVALID:
+                _set(attempts, stretch, 1)
+
+
+def lower_all(attempts: Attempts) -> None:
+    """A failure often depends only on the integers' order or their ratios."""
+    free = _free(attempts)
+    for least in (0, 1):
+        ranks = {
+            size: rank for rank, size in enumerate(sorted(set(map(abs, free.values()))), least)
+        }
+        ranked = {place: _signed_like(value, ranks[abs(value)]) for place, value in free.items()}
+        if attempts.keeps(attempts.text.with_numbers(ranked)):
+            return
+    for divisor in (1000, 10, 2):
+        while attempts.keeps(attempts.text.with_numbers(_divided(_free(attempts), divisor))):
+            pass
+
+
+def _divided(numbers: dict[Place, int], divisor: int) -> dict[Place, int]:
+    return {at: _signed_like(value, abs(value) // divisor or 1) for at, value in numbers.items()}
+
+
+def lower_each(attempts: Attempts) -> None:
+    """Equal integers go together first, since a failure often needs them to stay equal."""
+    equals: dict[int, list[Place]] = {}
+    for place, value in _free(attempts).items():
+        equals.setdefault(value, []).append(place)
+    lower = _lower if len(equals) <= _MOST_VALUES_BISECTED else _lower_roughly
+    for value, places in equals.items():
+        if len(places) > 1:
+            lower(attempts, places, value)
+    for place, value in _free(attempts).items():
+        lower(attempts, [place], value)
+
+
+def _lower(attempts: Attempts, places: Sequence[Place], value: int) -> None:
+    """Climb from zero, where runs are cheap, to the first failure; then bisect below it."""
+    if value < 0 and _set(attempts, places, -value) is Outcome.KEPT:
+        value = -value
+    passing, failing = -1, abs(value)
+    while failing - passing > 1:
+        step = max(passing * (2 if passing < _DOUBLED_UP_TO else 8), passing + 1)
+        size = min(step, (passing + failing + 1) // 2)
+        if _set(attempts, places, _signed_like(value, size)) is Outcome.KEPT:
+            failing = size
+        else:
+            passing = size
+
+
+def _lower_roughly(attempts: Attempts, places: Sequence[Place], value: int) -> None:
+    sizes = (1, abs(value) // 100, abs(value) // 10)
+    any(_set(attempts, places, _signed_like(value, size)) is Outcome.KEPT for size in sizes)
+
+
+def lower_together(attempts: Attempts) -> None:
+    """Integers that bound each other, or whose difference matters, only move together."""
+    places = [place for place, value in _free(attempts).items() if value > 0]
+    pairs = combinations(places, 2) if len(places) <= _MOST_IN_PAIRS else ()
+    for group in (places, *pairs) if len(places) > 1 else ():
+        while any(
+            attempts.keeps(attempts.text.with_numbers(dict(zip(group, values, strict=True))))
+            for values in _lowered([attempts.text.numbers[place] for place in group])
+        ):
+            pass
+
+
+def _lowered(values: list[int]) -> Iterator[list[int]]:
+    least = min(values)
+    for cap in (1, 2, 4):
+        yield [min(value, cap) for value in values]
+    for amount in (least, least - 1, least // 2, least // 8, 1) if least else ():
+        yield [value - amount for value in values]
+    yield [(value + 1) // 2 for value in values]
+
+
+def find_least(attempts: Attempts) -> None:
+    """Lower an input that is one integer.
+
+    Failure need not be monotone, so only a scan from below is sure of the least value. A scan may
+    be too long to finish, so bisection first gets near in few runs.
+    """
+    place = (0, 0)
+
+    def value() -> int:
+        return attempts.text.numbers[place]
+
+    def keeps_first(sizes: Iterable[int]) -> bool:
+        values = (_signed_like(value(), size) for size in sizes if size >= 0)
+        return any(_set(attempts, [place], smaller) is Outcome.KEPT for smaller in values)
+
+    _lower(attempts, [place], value())
+    if keeps_first(range(min(abs(value()), _FIRST_VALUES))):
+        return
+    while keeps_first(range(abs(value()) - _NEIGHBOURS, abs(value()))):
+        _lower(attempts, [place], value())
+    sizes = range(abs(value()) + 1, abs(value()) + _NEIGHBOURS + 1)
+    above = (attempts.text.with_numbers({place: _signed_like(value(), size)}) for size in sizes)
+    # All just below passed. If all just above fail, the fault begins here.
+    if not all(attempts.fails(data) for data in above if attempts.is_valid(data)):
+        keeps_first(range(min(abs(value()), _LONGEST_SCAN)))
+
+
+def _signed_like(value: int, size: int) -> int:
+    return -size if value < 0 else size
