@@ -54,9 +54,12 @@ def open_folder(path: Path) -> Folder:
     root = next((folder for folder in path.parents if (folder / _TESTLIB).is_file()), None)
     left_out: list[str] = []
     files = resolve(_listing(path, root or path, left_out))
-    testlib = files.pop("testlib.h", None) or (root and partial(read_file, root / _TESTLIB))
-    licence = root / "LICENSE" if root and (root / "LICENSE").is_file() else None
-    return Folder(_place(path), files, left_out, testlib, licence and partial(read_file, licence))
+    testlib = files.pop("testlib.h", None) or _shared_file(root, _TESTLIB)
+    return Folder(_place(path), files, left_out, testlib, _shared_file(root, "LICENSE"))
+
+
+def _shared_file(root: Path | None, name: str) -> Content | None:
+    return partial(read_file, root / name) if root and (root / name).is_file() else None
 
 
 def _absolute(path: Path) -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from pansa_grader.building import answers, examples, inputs
+from pansa_grader.building.agreement import check_agreement
 from pansa_grader.building.answers import Answered
 from pansa_grader.building.cross_check import cross_check
 from pansa_grader.building.log import BuildFailed, Log
@@ -93,6 +94,8 @@ def _make_tests(
     answers.check_checker(tools, tests, log)
     log.stop_on_errors()
     examples.check_output_examples(tools, log)
+    log.stop_on_errors()
+    check_agreement(tools, tests, log)
     log.stop_on_errors()
     supplies_answers = bool(added) or any(test.reference_result for test in tests)
     briefly = checks is Checks.QUICK and not supplies_answers
