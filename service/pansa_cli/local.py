@@ -27,7 +27,8 @@ from pansa_service.storage.database import DATABASE_FILE
 def local_runner() -> Iterator[Runner]:
     try:
         settings = read_settings()
-        with closing(open_sandbox(settings.sandbox, settings.executables)) as sandbox:
+        choices = settings.sandbox, settings.executables, settings.python_packages
+        with closing(open_sandbox(*choices)) as sandbox:
             yield Runner(sandbox, settings.time_factor)
     except (PackageError, SandboxError, SetupError) as error:
         raise Failed(error) from None

@@ -46,6 +46,7 @@ class Settings(BaseSettings):
     sandbox: Literal["auto", "landlock", "bubblewrap"] = "auto"
     python: str | None = None
     pypy: str | None = None
+    javac: str | None = None
     python_packages: Path | None = None
     time_factor: float = Field(default=1.0, ge=0.1, le=20)
     workers: int | None = Field(default=None, ge=1, le=256)
@@ -99,7 +100,7 @@ class Settings(BaseSettings):
     @property
     def executables(self) -> dict[str, str]:
         """The interpreters that the host chose, by language."""
-        chosen = {"python3": self.python, "pypy3": self.pypy}
+        chosen = {"python3": self.python, "pypy3": self.pypy, "java": self.javac}
         return {language: path for language, path in chosen.items() if path}
 
     def make_data_dir(self) -> Path:

@@ -50,15 +50,14 @@ class Abilities:
 
 
 def _open_sandbox(settings: Settings) -> Sandbox:
-    return open_sandbox(settings.sandbox, settings.executables)
+    return open_sandbox(settings.sandbox, settings.executables, settings.python_packages)
 
 
 def find_abilities(settings: Settings) -> Abilities:
     """Starts a real box, so that a machine that cannot grade says so at once."""
     try:
         with _open_sandbox(settings) as sandbox:
-            interpreters = {name: i.description for name, i in sandbox.interpreters.items()}
-            return Abilities(" + ".join(sandbox.layers), interpreters)
+            return Abilities(" + ".join(sandbox.layers), sandbox.toolchains)
     except SandboxError as error:
         raise SetupError(str(error)) from None
 

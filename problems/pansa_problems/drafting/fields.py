@@ -32,6 +32,7 @@ SOLUTION = "solution"
 COMPARISON = "comparison"
 TOLERANCE = "tolerance"
 IGNORE_PROMPTS = "ignore_prompts"
+PYTHON_PACKAGES = "python_packages"
 FUNCTION = "function"  # the whole file of a function exercise
 PICTURE = "picture."
 TEST = "test."
@@ -87,7 +88,12 @@ def as_stored(name: str, typed: str) -> str:
     if name in (TIME_LIMIT, MEMORY, TOLERANCE) or name.endswith(f".{POINTS}"):
         number = number_in(line, "1e-30", "1e9")
         return plain(number) if number else line
-    return line
+    return ", ".join(names_in(line)) if name == PYTHON_PACKAGES else line
+
+
+def names_in(line: str) -> list[str]:
+    """The names between commas or spaces, each once."""
+    return list(dict.fromkeys(line.replace(",", " ").split()))
 
 
 def tests_in(fields: Fields) -> dict[str, DraftTest]:

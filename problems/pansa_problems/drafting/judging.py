@@ -1,4 +1,4 @@
-"""The fields that say how a problem is judged: limits, comparison, prompts and the reference."""
+"""The fields that say how a problem is judged: its limits, comparison, reference and so on."""
 
 from collections.abc import Collection, Sequence
 from decimal import Decimal
@@ -9,12 +9,14 @@ from pansa_problems.drafting.fields import (
     IGNORE_PROMPTS,
     MEMORY,
     ON,
+    PYTHON_PACKAGES,
     SOLUTION,
     TIME_LIMIT,
     TOLERANCE,
     FieldError,
     Fields,
     as_stored,
+    names_in,
     number_in,
     plain,
 )
@@ -23,6 +25,7 @@ from pansa_problems.drafting.words import too_long_a_source
 from pansa_problems.editing import limit_changes
 from pansa_problems.messages import Message, message
 from pansa_problems.package import SAMPLE, SECRET, Comparison, Package
+from pansa_problems.python_packages import fault_in_list
 from pansa_problems.reader.additions import PANSA_YAML
 from pansa_problems.reader.data import SETTINGS_FILES, settings_path
 from pansa_problems.reader.metadata import DOMJUDGE_INI, PROBLEM_YAML, read_metadata
@@ -50,6 +53,7 @@ def read_judging_fields(tree: Tree, package: Package | None) -> dict[str, str]:
         COMPARISON: comparison,
         TOLERANCE: tolerance or DEFAULT_TOLERANCE,
         IGNORE_PROMPTS: ON if package is None or package.ignore_prompts else "",
+        PYTHON_PACKAGES: ", ".join(package.python_packages if package else ()),
         SOLUTION: source,
     }
 
@@ -88,6 +92,11 @@ def write_judging(
         _write_solution(tree, package, fields[SOLUTION])
     if IGNORE_PROMPTS in changed:
         add_to_settings(tree, ignore_prompts=True if fields[IGNORE_PROMPTS] else None)
+    if PYTHON_PACKAGES in changed:
+        names = names_in(fields[PYTHON_PACKAGES])
+        if fault := fault_in_list(names):
+            raise FieldError(PYTHON_PACKAGES, fault)
+        add_to_settings(tree, python_packages=names or None)
     if COMPARISON in changed or (TOLERANCE in changed and fields[COMPARISON] == "float"):
         _write_comparison(tree, package, fields)
 

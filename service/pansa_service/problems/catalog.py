@@ -94,6 +94,7 @@ class ProblemView(ProblemSummary):
     interactive: bool  # a program talks to the judge, and must flush what it writes
     starter: dict[str, str]  # the code that an editor starts with, by language
     languages: list[LanguageView]
+    python_packages: list[str]  # what `python3` may import besides the standard library
     max_score: Score
     credit: str | None
     test_set: int | None
@@ -151,6 +152,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
             for offered, interpreter in interpreters.items()
             if allows(shown.problem.languages, offered)
         ],
+        python_packages=list(package.python_packages),
         calls=package.calls,
         interactive=package.interactive,
         starter=dict(words.starter),

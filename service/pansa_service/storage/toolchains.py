@@ -20,11 +20,14 @@ class Toolchains(TypeDecorator[frozenset[str]]):
 
 
 def all_among(needed: Column, installed: Collection[str]) -> ColumnElement[bool]:
-    """Whether none of the needed toolchains is left once the installed ones are struck out."""
-    left: ColumnElement[str] = type_coerce(needed, Text)
-    for name in sorted(installed):
-        left = func.replace(left, f"[{name}]", "")
-    return left == ""
+    """Whether the installed toolchains account for every character of the needed ones.
+
+    This is a sum, because SQLite cannot parse more than about thirty nested calls of `replace`.
+    """
+    text = type_coerce(needed, Text)
+    length: ColumnElement[int] = func.length(text)
+    rests = [func.length(func.replace(text, f"[{name}]", "")) for name in sorted(installed)]
+    return sum(rests, length) == length * len(rests)
 
 
 def allows(allowed: Column, language: InstrumentedAttribute[str]) -> ColumnElement[bool]:

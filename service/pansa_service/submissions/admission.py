@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from pansa_problems.language_choice import allows, titles_of
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
+from pansa_problems.python_packages import not_installed, package_of
 from pansa_service.access.permissions import (
     EXCEED_QUOTAS,
     SITE,
@@ -48,6 +49,9 @@ def tests_for(session: Session, viewer: Viewer, name: str, language: str) -> Tes
             language=LANGUAGES[language].title,
             allowed=titles_of(allowed),
         )
+    for toolchain in sorted(active.checker_toolchains):
+        if (package := package_of(toolchain)) and toolchain not in workers.toolchains(session):
+            raise Invalid(not_installed(package))
     if language != DEFAULT_LANGUAGE:
         offered = workers.interpreters(session, beside=active.checker_toolchains)
         if language not in offered:

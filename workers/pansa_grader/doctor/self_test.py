@@ -5,7 +5,7 @@ import tempfile
 from dataclasses import dataclass, replace
 
 from pansa_grader.excerpts import last_line
-from pansa_grader.sandbox import Compiler, DoesNotCompile, Ending, Sandbox, SandboxError
+from pansa_grader.sandbox import DoesNotCompile, Ending, Sandbox, SandboxError
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.limits import Limits
 from pansa_problems.package import Program
@@ -48,15 +48,10 @@ def self_test(sandbox: Sandbox) -> tuple[Check, ...]:
 
 
 def _probes(sandbox: Sandbox) -> list[_Probe]:
-    doubling = "import collections, math, random\nprint(2 * int(open('/dev/stdin').read()))"
-    samples = {
-        name: runtime.sample if isinstance(runtime, Compiler) else doubling
-        for name, runtime in sandbox.runtimes.items()
-    }
     return [
         *(
-            _Probe(f"runs {LANGUAGES[name].title}", sample, stdout=b"42\n", language=name)
-            for name, sample in samples.items()
+            _Probe(f"runs {LANGUAGES[name].title}", runtime.sample, stdout=b"42\n", language=name)
+            for name, runtime in sandbox.runtimes.items()
         ),
         _Probe("stops an endless loop", "while True: pass", Ending.CPU_LIMIT, limits=_BRIEF),
         _Probe("stops a sleeper", "import time; time.sleep(60)", Ending.WALL_LIMIT, limits=_BRIEF),

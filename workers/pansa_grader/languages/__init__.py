@@ -6,21 +6,37 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pansa_grader.languages.gcc import CPP, C
+from pansa_grader.languages.java import JAVA
 from pansa_grader.languages.python import PYTHON
+from pansa_grader.languages.python.interpreters import with_packages
 from pansa_grader.languages.toolkit import Toolkit
 from pansa_grader.sandbox import Compiler, Runtime, Sandbox, SandboxError
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 
-TOOLKITS: Mapping[str, Toolkit] = {"python3": PYTHON, "pypy3": PYTHON, "c": C, "cpp": CPP}
+TOOLKITS: Mapping[str, Toolkit] = {
+    "python3": PYTHON,
+    "pypy3": PYTHON,
+    "c": C,
+    "cpp": CPP,
+    "java": JAVA,
+}
 
 Command = str | os.PathLike[str]
 
 
 def open_sandbox(
-    layers: str = "auto", executables: Mapping[str, Command] = {}, *, cache: Path | None = None
+    layers: str = "auto",
+    executables: Mapping[str, Command] = {},
+    python_packages: Path | None = None,
+    *,
+    cache: Path | None = None,
 ) -> Sandbox:
     """A sandbox that runs every language that this machine has."""
-    return Sandbox(layers, find_runtimes(executables), cache)
+    runtimes = find_runtimes(executables)
+    # A package's compiled parts fit one interpreter, so PyPy gets none.
+    if isinstance(python := runtimes[DEFAULT_LANGUAGE], Runtime):
+        runtimes[DEFAULT_LANGUAGE] = with_packages(python, python_packages)
+    return Sandbox(layers, runtimes, cache)
 
 
 def find_runtimes(executables: Mapping[str, Command]) -> dict[str, Runtime | Compiler]:

@@ -20,6 +20,7 @@ COMPILE_LIMITS = Limits(time_ms=10_000, memory_kib=512 * 1024, output_bytes=64 <
 
 # Addresses that a run may reserve beyond its memory limit, as for threads' untouched stacks.
 _SPARE_ADDRESS_BYTES = 8 << 30
+_BRIEF_MS = 400
 MOST_RUNS = 3  # a run during which the worker was frozen is repeated
 
 
@@ -57,9 +58,15 @@ class Box:
     """`Sandbox.open` makes one. Closing it ends its processes and removes its files."""
 
     def __init__(
-        self, server: Server, launch: Launch, program: Program, on_close: Callable[[], None]
+        self,
+        server: Server,
+        launch: Launch,
+        program: Program,
+        on_close: Callable[[], None],
+        brief: Launch | None = None,
     ) -> None:
-        self.program = program
+        """`brief` starts runs more quickly. It is tried until a run turns out not to be brief."""
+        self.program, self._brief = program, brief
         self._server, self._launch, self._on_close = server, launch, on_close
         with self._closing_on_failure():
             # Only then may the folder fill: an interpreter that is starting might import from it.
@@ -91,8 +98,14 @@ class Box:
         if self._server.hung_up:
             raise SandboxError("The box is closed.")
         with self._closing_on_failure():
+            if self._brief:
+                short = replace(limits, time_ms=min(limits.time_ms, _BRIEF_MS))
+                facts, froze = self._run_once(self._brief, stdin, short, args, files, flush)
+                if facts.ending is Ending.EXITED and not froze:
+                    return facts
+                self._brief = None
             for _ in range(MOST_RUNS):
-                facts, froze = self._run_once(stdin, limits, args, files, flush)
+                facts, froze = self._run_once(self._launch, stdin, limits, args, files, flush)
                 if not froze:
                     break
             return facts
@@ -122,10 +135,11 @@ class Box:
             raise
 
     def _run_compiler(self, args: Sequence[str]) -> RunFacts:
-        return self._run_once(b"", COMPILE_LIMITS, args, {}, Flush.AS_USUAL)[0]
+        return self._run_once(self._launch, b"", COMPILE_LIMITS, args, {}, Flush.AS_USUAL)[0]
 
     def _run_once(
         self,
+        launch: Launch,
         stdin: bytes,
         limits: Limits,
         args: Sequence[str],
@@ -133,7 +147,7 @@ class Box:
         flush: Flush,
     ) -> tuple[RunFacts, bool]:
         with Streams(stdin) as streams:
-            run = Run(self._server, self._launch, streams, limits, args, files, flush)
+            run = Run(self._server, launch, streams, limits, args, files, flush)
             outcome = run.watch.follow()
             return run.facts(outcome), outcome.froze
 

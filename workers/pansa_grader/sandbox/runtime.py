@@ -11,6 +11,7 @@ from pansa_problems.limits import Limits
 from pansa_problems.package import Program
 
 if TYPE_CHECKING:
+    from pansa_grader.sandbox.compiled.cache import Cache
     from pansa_grader.sandbox.server import Server
 
 # Runs the server's next child with these arguments, under the limits for compiling.
@@ -48,14 +49,19 @@ class Runtime:
 
     interpreter: Interpreter
     # Called once, before the first box. It may make the folder that it is given, and fill it.
-    survey: Callable[[Path], Installation]
+    # The function gives the cache, for what is slow to make.
+    survey: Callable[[Path, Callable[[], "Cache"]], Installation]
     # Lays out and compiles a program in a server that is ready, or raises DoesNotCompile.
     load: Callable[["Server", Program, CompilerRun], None]
+    sample: str  # a source that prints twice the integer that it reads, for the self-test
     # The further toolchains that some programs need, such as numpy, each with its version.
     extras: Mapping[str, str] = field(default_factory=dict)
     # The installation with the files of this program's extras; the same one if it has none.
     extend: Callable[[Installation, Program], Installation] = lambda usual, program: usual
     # A virtual machine keeps the memory limit itself, and is told it in arguments that go first.
     leading_args: Callable[[Limits], Sequence[str]] = lambda limits: ()
+    # Other such arguments, for a quicker start that suits only brief runs. A run that they do not
+    # bring to its end at once is repeated with the usual ones.
+    brief_args: Callable[[Limits], Sequence[str]] | None = None
     # What such a machine may take beyond the limit for itself. This never shows in a run's facts.
     spare_memory_kib: Callable[[Limits], int] = lambda limits: 0

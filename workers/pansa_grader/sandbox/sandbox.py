@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -111,15 +112,18 @@ class Sandbox:
                 server = None
             chosen = server or self._start(installation, scratch=scratch)
         launch: Launch
+        brief = None
         if isinstance(runtime, Runtime):
             launch = Interpreted(runtime, program)
+            if runtime.brief_args:
+                brief = Interpreted(replace(runtime, leading_args=runtime.brief_args), program)
         else:
             try:
                 launch = self._builders[language].build(program, build)  # while the box starts
             except BaseException:
                 self._retire(chosen)
                 raise
-        return Box(chosen, launch, program, on_close=lambda: self._retire(chosen))
+        return Box(chosen, launch, program, on_close=lambda: self._retire(chosen), brief=brief)
 
     def _settle_on(self, choices: list[tuple[str, ...]]) -> None:
         """Take the first choice of layers in which a box really starts."""
@@ -157,11 +161,13 @@ class Sandbox:
     def _survey(self, language: str) -> Installation:
         runtime = self.runtimes[language]
         if isinstance(runtime, Runtime):
-            return runtime.survey(self._workspace.path / language)
-        cache = Cache(self._cache_folder or default_folder(), self._workspace.make_folder())
+            return runtime.survey(self._workspace.path / language, self._cache)
         python = self._installation(DEFAULT_LANGUAGE)
-        self._builders[language] = Builder(runtime, python, cache, self._compilers_box)
+        self._builders[language] = Builder(runtime, python, self._cache(), self._compilers_box)
         return self._builders[language].installation
+
+    def _cache(self) -> Cache:
+        return Cache(self._cache_folder or default_folder(), self._workspace.make_folder())
 
     @contextlib.contextmanager
     def _compilers_box(self, installation: Installation) -> Iterator[Server]:

@@ -12,6 +12,7 @@ from pansa_problems.drafting.fields import (
     IGNORE_PROMPTS,
     MEMORY,
     PICTURE,
+    PYTHON_PACKAGES,
     SLUG,
     SOLUTION,
     STARTER,
@@ -220,6 +221,7 @@ def label_of(fields: Fields, name: str) -> Message:
         COMPARISON: message("How outputs are compared"),
         TOLERANCE: message("Tolerance"),
         IGNORE_PROMPTS: message("Ignore prompts"),
+        PYTHON_PACKAGES: message("Python packages"),
     }
     return labels.get(name, verbatim(rest))
 

@@ -26,6 +26,7 @@ _BOX_MODULES = (  # in order of import
     *(str(_INSIDE / name) for name in ("likeness.py", "packages.py", "program.py", "calls.py")),
     str(_INSIDE / "server.py"),
 )
+_SAMPLE = "import collections, math, random\nprint(2 * int(open('/dev/stdin').read()))"
 _OLDEST_VERSION = (3, 9)
 _SURVEY_SECONDS = 120
 
@@ -33,7 +34,9 @@ _SURVEY_SECONDS = 120
 def find_runtime(language: str, command: str) -> Runtime:
     """Raises SandboxError if `command` is not a Python that can grade."""
     interpreter = _identify(language, command)
-    return Runtime(interpreter, partial(_survey, interpreter), partial(fork_server.load, None))
+    return Runtime(
+        interpreter, partial(_survey, interpreter), partial(fork_server.load, None), _SAMPLE
+    )
 
 
 def with_packages(runtime: Runtime, folder: Path | None) -> Runtime:
@@ -59,7 +62,7 @@ def _package_libraries(interpreter: Interpreter, paths: Sequence[str]) -> list[s
         ) from error
 
 
-def _survey(interpreter: Interpreter, spare_folder: Path) -> Installation:
+def _survey(interpreter: Interpreter, spare_folder: Path, _cache: object) -> Installation:
     """`spare_folder` takes the bytecode of a standard library that came without any."""
     executable = interpreter.executable
     folders, zone_folders, libraries, server_code = _ask(executable, *_BOX_MODULES)
