@@ -95,6 +95,7 @@ class ProblemView(ProblemSummary):
     starter: dict[str, str]  # the code that an editor starts with, by language
     languages: list[LanguageView]
     python_packages: list[str]  # what `python3` may import besides the standard library
+    needs_pypy: bool  # an accepted solution of its authors passes under PyPy, and not CPython
     max_score: Score
     credit: str | None
     test_set: int | None
@@ -153,6 +154,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
             if allows(shown.problem.languages, offered)
         ],
         python_packages=list(package.python_packages),
+        needs_pypy=package.needs_pypy,
         calls=package.calls,
         interactive=package.interactive,
         starter=dict(words.starter),

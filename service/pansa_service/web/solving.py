@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from wtforms import FileField
 
 from pansa_problems.language_choice import language_of_file, written_in
-from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
+from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES, PYPY
 from pansa_problems.sources import MAX_SOURCE_BYTES
 from pansa_problems.verdicts import Verdict
 from pansa_service.errors import NotFound, Refusal, Unauthenticated
@@ -79,7 +79,7 @@ def show(slug: str) -> ResponseReturnValue:
     if problem.slug != slug:
         query = request.query_string.decode(errors="replace")
         return redirect(url_for(".show", slug=problem.slug) + (query and f"?{query}"))
-    form, shown = Solution(), {}
+    form, shown = Solution(language=PYPY if problem.needs_pypy else DEFAULT_LANGUAGE), {}
     if run_id := query_id("run"):
         form = Solution(data=vars(trials.get_request(service, viewer(), run_id)))
         shown = _about(trials.get_run(service, viewer(), run_id, wait_s=_WAIT_S))

@@ -40,7 +40,9 @@ function lastLanguage() {
   const last = all.find(({ value }) => value === recall("language"));
   const preset = language.selectedOptions[0];
   const found = here ?? drafted ?? last ?? preset;
-  return (found !== last && found.dataset.writtenIn === preset.dataset.writtenIn ? preset : found).value;
+  // A problem that asks for PyPy starts with it, whichever interpreter was used elsewhere.
+  const yields = found !== last || preset.value !== preset.dataset.writtenIn;
+  return (yields && found.dataset.writtenIn === preset.dataset.writtenIn ? preset : found).value;
 }
 
 function takeUpLanguage() {
