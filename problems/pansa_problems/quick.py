@@ -8,11 +8,12 @@ from typing import IO, Any
 
 from pansa_problems.contents import Content, LazyFiles, contents_of
 from pansa_problems.documents import write_yaml
-from pansa_problems.editing import Details, changed, limit_changes, word_changes
+from pansa_problems.editing import Details, changed, limit_changes, title_changes, word_changes
 from pansa_problems.languages import LANGUAGES
-from pansa_problems.listing import left_out_notes
+from pansa_problems.listing import KEEP_DATA_FILE, left_out_notes
 from pansa_problems.messages import Message, message
 from pansa_problems.package import SAMPLE, SECRET, Comparison, PackageError, Protocol
+from pansa_problems.polygon import Description, find_description, polygon_package
 from pansa_problems.reader import read_package, read_words
 from pansa_problems.reader.additions import PANSA_YAML
 from pansa_problems.reader.metadata import FORMAT_VERSION, MAX_TITLE_LENGTH, PROBLEM_YAML
@@ -20,6 +21,8 @@ from pansa_problems.reader.protocols import gives_points
 from pansa_problems.reader.texts import MAX_STATEMENT_BYTES
 from pansa_problems.statements import public_assets
 from pansa_problems.zips import TestZip, ZipStatement, ZipTest, read_test_files, read_test_zip
+from pansa_problems.zips.pairing import shared_folder
+from pansa_problems.zips.texts import find_pictures, read_statements
 
 DEFAULT_TIME_LIMIT_MS = 2000
 DEFAULT_MEMORY_MIB = 256
@@ -78,6 +81,9 @@ def loose_package(
     keep_data: bool = False,
 ) -> LazyFiles:
     """The package for the files of a zip or folder called `name`. A choice overrules the files."""
+    keep_data = keep_data or KEEP_DATA_FILE in files
+    if found := find_description(files, encoding=encoding, keep_data=keep_data):
+        return _from_polygon(found, name, choices, keep_data)
     tests = read_test_files(
         files,
         left_out,
@@ -100,6 +106,33 @@ def loose_package(
         memory_mib=choices.memory_mib or DEFAULT_MEMORY_MIB,
     )
     return _package(tests, details, ignore_prompts=not choices.keep_prompts)
+
+
+def _from_polygon(found: Description, name: str, choices: Choices, keep_data: bool) -> LazyFiles:
+    """A Markdown statement that was put beside Polygon's files is shown in place of its own."""
+    files = polygon_package(
+        found,
+        name,
+        samples=choices.samples or 0,
+        solution=choices.solution,
+        ignore_prompts=not choices.keep_prompts,
+        keep_data=keep_data,
+    )
+    notes = files.notes
+    for language, statement in read_statements(found.files, found.cleaner).items():
+        words, language = read_words(files), language or statement.likely_language
+        title = statement.title or words.titles[words.nearest_language(language)]
+        files = changed(files, word_changes(words, language, title, statement.text))
+        pictures = find_pictures(found.files, [shared_folder([statement.path])])
+        used = {name: path for name, path in pictures.items() if name in statement.text}
+        files.contents |= {f"statement/{name}": found.files[path] for name, path in used.items()}
+    if title := (choices.title or "").strip():
+        files = changed(files, title_changes(files, dict.fromkeys(read_words(files).titles, title)))
+    package = read_package(files)
+    time_limit_ms = choices.time_limit_ms or package.time_limit_ms
+    memory_mib = choices.memory_mib or package.memory_kib >> 10
+    files = changed(files, limit_changes(files, time_limit_ms, memory_mib))
+    return LazyFiles(files.contents, notes)
 
 
 def _package(tests: TestZip, details: Details, ignore_prompts: bool) -> LazyFiles:

@@ -75,7 +75,7 @@ def read_test_files(
 
     def cleaned(path: str, content: Content, kind: Kind = Kind.TEST_DATA) -> Content:
         content = cleaner.clean(path, content, kind)
-        return content if keep_data and kind is Kind.TEST_DATA else partial(_with_line_end, content)
+        return content if keep_data and kind is Kind.TEST_DATA else partial(with_line_end, content)
 
     program = None
     if solution:
@@ -183,7 +183,7 @@ def _followed(judging: Judging, tests: tuple[ZipTest, ...]) -> Iterator[Message]
         )
 
 
-def _with_line_end(content: Content) -> Iterator[bytes]:
+def with_line_end(content: Content) -> Iterator[bytes]:
     last = b"\n"
     for last in filter(None, content()):
         yield last
