@@ -181,7 +181,7 @@ def test_a_sample_has_a_transcript_and_a_hidden_test_none(runner, guessing):
 
 
 def test_a_forgotten_flush_on_a_hidden_test_gets_its_hint_and_no_counterexample(runner, guessing):
-    source = "import sys\ninput(); print(5, flush=True)\nif input() != 'right': print(9); sys.stdin.read()"
+    source = "input(); print(5, flush=True)\nif input() != 'right': print(9); open(0).readline()"
     judgement = judge(runner, guessing, source)
     found = diagnose(runner, guessing, source, "python3", judgement, seed=1)
     assert [test.verdict for test in judgement.tests] == ["AC", "TLE"]

@@ -75,13 +75,18 @@ def shown_result(
 ) -> TestResult:
     """What one viewer sees of a test's result.
 
-    The owner also gets a sample's output, traceback and checker's message, which may quote the
-    source. The problem's staff also get the checker's message for judges, which may quote the test.
+    The owner also gets a sample's output or transcript, its traceback and the checker's message,
+    which may quote the source. The problem's staff also get the checker's message for judges, which
+    may quote the test.
     """
     shown = replace(coarse(result), judge_message=result.judge_message if is_staff else None)
     if is_sample and is_owner:
         return replace(
-            shown, stdout=result.stdout, stderr=result.stderr, team_message=result.team_message
+            shown,
+            stdout=result.stdout,
+            stderr=result.stderr,
+            team_message=result.team_message,
+            transcript=result.transcript,
         )
     return shown
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Row, case, exists, select
 
+from pansa_problems.dialogues import Turn
 from pansa_problems.limits import Limits
 from pansa_problems.messages.documents import Text
 from pansa_problems.package import SAMPLE
@@ -49,6 +50,7 @@ class TestView(View):
     stdout: str | None = None  # of a failed sample, for the owner
     stderr: str | None = None
     team_message: str | None = None  # the checker's, on a sample, for the owner
+    transcript: tuple[Turn, ...] | None = None  # of an interactive problem's sample, for the owner
     judge_message: str | None = None  # the checker's, on any test, for the problem's staff
     points: Score | None = None  # where the checker scored this test
 
