@@ -6,7 +6,7 @@ from typing import Literal
 
 from pansa_grader.diagnosis.budget import Budget
 from pansa_grader.diagnosis.cases import Cases
-from pansa_grader.diagnosis.experiments import speedup_hints
+from pansa_grader.diagnosis.experiments import checked_hints, speedup_hints
 from pansa_grader.diagnosis.subject import Subject
 from pansa_grader.diagnosis.summaries import growth_summary
 from pansa_grader.languages import TOOLKITS
@@ -65,6 +65,9 @@ def explain_cost(
     elif measure == "time" and stalled:
         slow = subject.run(stalled.input, subject.runner.scaled(_GROWTH_RUN_MS))
         hints = speedup_hints(subject, stalled.input, slow, offered)
+    elif measurements and measurements[-1].yours.ending is Ending.MEMORY_LIMIT:
+        full = measurements[-1].input  # perhaps by endless recursion, which the checks can tell
+        hints = checked_hints(subject.runner, subject.program, subject.limits, full, None)
     return _profile(subject, cases, measure, stalled, measurements), hints
 
 
