@@ -8,6 +8,7 @@ from pansa_cli.hosting import plain_errors
 from pansa_cli.local import bundled_packages, local_runner
 from pansa_cli.terminal import say
 from pansa_grader import doctor as examine
+from pansa_problems.languages import LANGUAGES
 from pansa_problems.python_packages import package_of
 from pansa_service.errors import SetupError
 from pansa_service.operations.doctor import Examined, examine_broker, examine_database
@@ -35,6 +36,9 @@ def doctor() -> None:
         _line("Sandbox", " + ".join(("seccomp", *sandbox.layers)))
         for language, interpreter in sandbox.interpreters.items():
             _line(language, f"{interpreter.description} at {interpreter.executable}")
+        for language, reason in examine.why_left_out(sandbox.interpreters).items():
+            remedy = f"`apt install {LANGUAGES[language].debian_package}`"
+            say(f"{'-':7}{language:10} is not offered. {reason} For it, {remedy}.")
         if packages := [text for name, text in sandbox.toolchains.items() if package_of(name)]:
             _line("Packages", ", ".join(packages))
         checks = examine.self_test(sandbox)

@@ -16,6 +16,7 @@ from pansa_grader.languages import open_sandbox
 from pansa_problems.package import Program
 from tests.support.boxes import LAYERS, ROOMY, run, run_plainly
 from tests.support.canaries import ATTEMPTS, UNCONFINED
+from tests.support.compiled_canaries import COMPILERS_RIGHTS, SOURCE
 
 ROOT = Path(__file__).parents[3]
 NOBODY = 65534
@@ -83,6 +84,40 @@ def test_every_attempt_works_without_a_sandbox(python_as, user):
 def test_every_attempt_is_refused_in_a_box(python_as, sandbox_with, user, layers):
     sandbox_with(layers)  # skips if this machine lacks the layer
     assert outcomes(python_as, user, layers) == dict.fromkeys(ATTEMPTS, "refused")
+
+
+@pytest.fixture(scope="module")
+def compiled_outcomes(python_as):
+    """The attempts of a C program, of a compiler that was taken over, and of a source."""
+    if not shutil.which("gcc"):
+        pytest.skip("Install gcc.")
+    with tempfile.TemporaryDirectory() as built:
+        os.chmod(built, 0o1777)
+        subprocess.run(["gcc", SOURCE, "-o", f"{built}/attempts"], check=True)
+        command = ["gcc", "-c", "-xc", "-", "-o", f"{built}/canary.o"]
+        subprocess.run(command, input=b"int canary(void) { return 0; }", check=True)
+        yield lambda user, layers: json.loads(
+            python_as(user, "-m", "tests.support.compiled_canaries", layers, built)
+        )
+
+
+def worked(found):
+    return {kind: {name for name in them if them[name] == "worked"} for kind, them in found.items()}
+
+
+def test_every_compiled_attempt_works_without_a_sandbox(compiled_outcomes):
+    found = compiled_outcomes("ordinary", UNCONFINED)
+    assert worked(found) == {kind: set(them) for kind, them in found.items()}
+
+
+@pytest.mark.parametrize(
+    ("user", "layers"), [*((user, it) for user in USERS for it in LAYERS), ("ordinary", "auto")]
+)
+def test_every_compiled_attempt_is_refused_in_a_box(compiled_outcomes, sandbox_with, user, layers):
+    sandbox_with(layers)
+    found = compiled_outcomes(user, layers)
+    assert worked(found) == {"program": set(), "compiler": COMPILERS_RIGHTS, "source": set()}
+    assert found["program"]["execute"] == "refused"  # the last attempt, so it made them all
 
 
 def test_an_ordinary_user_can_keep_every_limit(python_as):

@@ -193,7 +193,7 @@ print(time.strftime("%Z %z"), *os.environ)
 def test_zoneinfo_reads_its_zones_and_local_time_stays_utc(one_layer):
     if "Asia/Seoul" not in zoneinfo.available_timezones():
         pytest.skip("Install tzdata.")
-    for language in one_layer.interpreters:
+    for language in {"python3", "pypy3"} & one_layer.interpreters.keys():
         assert run(one_layer, ZONES, language=language).stdout == b"9:00:00\nTrue\nUTC +0000\n"
 
 

@@ -8,6 +8,7 @@ from pansa_grader.doctor.machine import (
 )
 from pansa_grader.doctor.self_test import Check, self_test
 from pansa_grader.doctor.speed import propose_time_factor
+from pansa_grader.doctor.toolchains import why_left_out
 
 __all__ = [
     "Check",
@@ -17,4 +18,5 @@ __all__ = [
     "propose_time_factor",
     "self_test",
     "usable_cores",
+    "why_left_out",
 ]

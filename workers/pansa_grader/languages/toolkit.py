@@ -7,7 +7,7 @@ from typing import Literal
 from pansa_grader import hints
 from pansa_grader.hints.printing import Printing
 from pansa_grader.runner import Runner
-from pansa_grader.sandbox import RunFacts, Runtime
+from pansa_grader.sandbox import Compiler, RunFacts, Runtime
 from pansa_problems.diagnoses import Hint, HotLine
 from pansa_problems.limits import Limits
 from pansa_problems.messages import Message
@@ -46,7 +46,7 @@ class Toolkit:
     """Only `find_runtime` is needed to judge. The other fields explain failures and score tests."""
 
     # From the language's name and its command. Raises SandboxError if the command does not work.
-    find_runtime: Callable[[str, str], Runtime]
+    find_runtime: Callable[[str, str], Runtime | Compiler]
     # The only names that a result may show of a hidden test: any other could carry its data.
     exception_names: frozenset[str] = frozenset()
     exception_hint: Callable[[str], Hint | None] = lambda name: None

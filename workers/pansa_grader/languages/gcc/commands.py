@@ -32,7 +32,7 @@ _SANITIZED_STACK_KIB, _SANITIZERS_OWN_KIB = 256 * 1024, 256 * 1024
 _PLAIN_MESSAGES = ("-w", "-fmax-errors=10", "-fdiagnostics-color=never")
 _WRAPPED = "-Wl," + ",".join(f"--wrap={name}" for name in ("malloc", "calloc", "realloc"))
 # Static arrays of more than 2 GiB do not link otherwise. Whether they fit is for the run to show.
-_LARGE_DATA = {"x86_64": ("-mcmodel=large",), "aarch64": ("-mcmodel=large", "-fno-pie", "-no-pie")}
+_LARGE_DATA = {"x86_64": ("-mcmodel=medium",), "aarch64": ("-mcmodel=large", "-fno-pie", "-no-pie")}
 _DATA_TOO_FAR = re.compile(r"relocation truncated to fit|failed to convert GOTPCREL|overflow")
 _MAIN = re.compile(r"\bmain\s*\([^()]*\)\s*(?:try\s*)?\{")
 _INCLUDED = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"]+)"', re.MULTILINE)
@@ -58,8 +58,8 @@ class Commands:
             *self._flags(job.build),
             *extra,
             *("-idirafter", "."),  # for `#include <testlib.h>`
+            *support,  # first, so that its data does not lie beyond the program's large arrays
             *("-x", self.dialect.name, *self._sources(job.program), "-x", "none"),
-            *support,
             *("-lm", "-fno-use-linker-plugin", "-o", f"{OUTPUT_FOLDER}/{PROGRAM_FILE}"),
         )
 

@@ -32,7 +32,7 @@ class _Found:
     dialect: Dialect
     executable: str
     major: int
-    own_folder: str
+    header_folders: list[str]
     program_folders: list[str]
     library_folders: list[str]
 
@@ -43,7 +43,7 @@ class _Found:
     def libraries(self, names: Iterable[str]) -> list[str]:
         """Every copy on the linker's path, as it may come upon any of them first."""
         paths = (os.path.join(folder, name) for name in names for folder in self.library_folders)
-        return [path for path in paths if os.path.exists(path)]
+        return sorted({os.path.normpath(path) for path in paths if os.path.exists(path)})
 
 
 def find_compiler(dialect: Dialect, language: str, command: str) -> Compiler:
@@ -51,14 +51,16 @@ def find_compiler(dialect: Dialect, language: str, command: str) -> Compiler:
     executable = _behind_ccache(command)
     if executable is None:
         raise SandboxError(f"The compiler for {language}, {command}, is not installed.")
-    version = re.search(r"^gcc version ((\d+)\.(\d+)\S*)", reach.ask(executable, "-v"), re.M)
+    # Preprocessing nothing shows that the compiler proper starts, and lists all its folders.
+    printed = reach.ask(executable, "-x", dialect.name, "-E", "-v", os.devnull)
+    version = re.search(r"^gcc version ((\d+)\.(\d+)\S*)", printed, re.MULTILINE)
     if version is None or int(version[2]) < dialect.standards[-1][0]:
         raise SandboxError(f"{command} is not GCC {dialect.standards[-1][0]} or later.")
-    listed = dict(re.findall(r"^(\w+): =?(.*)", reach.ask(executable, "-print-search-dirs"), re.M))
-    folders = [listed.get(kind, "").split(os.pathsep) for kind in ("programs", "libraries")]
-    found = _Found(dialect, executable, int(version[2]), listed.get("install", ""), *folders)
+    listed = dict(re.findall(r"^(COMPILER|LIBRARY)_PATH=(.*)", printed, re.MULTILINE))
+    folders = [listed.get(kind, "").split(os.pathsep) for kind in ("COMPILER", "LIBRARY")]
+    found = _Found(dialect, executable, int(version[2]), _header_folders(printed), *folders)
     lacking = [name for name in (dialect.compiler_proper, "as", "ld") if not found.program(name)]
-    lacking += [name for name in ("crt1.o", dialect.library) if not found.libraries([name])]
+    lacking += [name for name in ("crt1.o", "crtbegin.o", dialect.library) if not found.libraries([name])]
     if lacking:
         raise SandboxError(f"{command} is not installed whole: it lacks {', '.join(lacking)}.")
     numbers = int(version[2]), int(version[3])
@@ -76,7 +78,7 @@ def _behind_ccache(command: str) -> str | None:
 def _survey(found: _Found) -> Toolchain:
     names = found.dialect.compiler_proper, "cc1", "collect2", "as", "ld"
     tools = {name: path for name in names if (path := found.program(name))}
-    headers = _header_folders(found)
+    headers = found.header_folders
     linked = found.libraries(_FOR_LINKING)
     shared = [os.path.realpath(path) for path in linked if _is_shared_library(path)]
     loaded = [*shared, *found.libraries(_FOR_RUNNING), *_by_soname(shared)]
@@ -94,7 +96,7 @@ def _survey(found: _Found) -> Toolchain:
     )
     return Toolchain(
         compiler_reach=reach.of(
-            folders=[found.own_folder, *headers],
+            folders=[*map(os.path.dirname, found.libraries(["crtbegin.o"])), *headers],
             files=[*linked, *_named_in_scripts(linked), *program_reach.files],
             executables=[found.executable, *tools.values()],
         ),
@@ -109,9 +111,8 @@ def _survey(found: _Found) -> Toolchain:
     )
 
 
-def _header_folders(found: _Found) -> list[str]:
+def _header_folders(printed: str) -> list[str]:
     """Where the compiler looks for headers, but for the folder of what the host itself added."""
-    printed = reach.ask(found.executable, "-x", found.dialect.name, "-E", "-v", os.devnull)
     listed = printed.partition("#include <...> search starts here:\n")[2].partition("End of")[0]
     folders = (os.path.realpath(line.strip()) for line in listed.splitlines())
     own = os.path.join(_LOCAL_HEADERS, "c++")  # of a GCC that was built from its sources

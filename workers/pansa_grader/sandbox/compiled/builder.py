@@ -44,6 +44,7 @@ class Builder:
         self.installation = launching.installation(python, toolchain.program_reach, Role.EXECUTABLE)
         self._version = compiler.interpreter.description, _stamps(toolchain.compiler_reach)
         self._background: dict[str, threading.Thread] = {}
+        self._failed_parts: set[str] = set()
         self._has_compiled = False
 
     def build(self, program: Program, build: Build) -> launching.Executable:
@@ -121,11 +122,16 @@ class Builder:
                 ready[name] = str(self._folder_of(part))
             elif folder := self._cache.find(self._key_of(part)):
                 ready[name] = str(folder)
-            elif name not in self._background:
-                thread = threading.Thread(target=self._make_quietly, args=(name,), daemon=True)
-                thread.start()
-                self._background[name] = thread
+            else:
+                self._start_in_background(name)
         return ready
+
+    def _start_in_background(self, name: str) -> None:
+        earlier = self._background.get(name)
+        if name not in self._failed_parts and not (earlier and earlier.is_alive()):
+            thread = threading.Thread(target=self._make_quietly, args=(name,), daemon=True)
+            thread.start()
+            self._background[name] = thread
 
     def _folder_of(self, part: Part) -> Path:
         key = self._key_of(part)
@@ -137,11 +143,12 @@ class Builder:
     def _make_quietly(self, name: str) -> None:
         """Programs compile without the part, so a failure is not reported, nor tried again."""
         part = self._toolchain.parts[name]
-        with contextlib.suppress(SandboxError, OSError, ValueError):
+        try:
             with self._cache.making(self._key_of(part)) as is_first:
                 if is_first:
                     self._folder_of(part)
-            self._background.pop(name, None)
+        except (SandboxError, OSError):
+            self._failed_parts.add(name)
 
     @contextlib.contextmanager
     def _compiled(

@@ -62,7 +62,7 @@ def _existing(paths: Iterable[str]) -> list[str]:
 
 def _loaded_by(paths: list[str]) -> tuple[list[str], list[str]]:
     """The shared libraries that these files need, and the loader, which is named by its path."""
-    paths = list(filter(os.path.isfile, paths))
+    paths = sorted({os.path.realpath(path) for path in paths if os.path.isfile(path)})
     listed = _LISTED_LIBRARY.findall(ask("ldd", *paths, check=False)) if paths else []
     loaders = [path for name, path in listed if not name or name.startswith("/")]
     loaders += [name.removesuffix(" => ") for name, _ in listed if name.startswith("/")]
