@@ -28,7 +28,7 @@ def local_runner() -> Iterator[Runner]:
     try:
         settings = read_settings()
         choices = settings.sandbox, settings.executables, settings.python_packages
-        with closing(open_sandbox(*choices)) as sandbox:
+        with closing(open_sandbox(*choices, cache=settings.cache_dir)) as sandbox:
             yield Runner(sandbox, settings.time_factor)
     except (PackageError, SandboxError, SetupError) as error:
         raise Failed(error) from None

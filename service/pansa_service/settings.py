@@ -47,6 +47,9 @@ class Settings(BaseSettings):
     python: str | None = None
     pypy: str | None = None
     javac: str | None = None
+    gcc: str | None = None
+    gxx: str | None = None
+    cache_dir: Path | None = None
     python_packages: Path | None = None
     time_factor: float = Field(default=1.0, ge=0.1, le=20)
     workers: int | None = Field(default=None, ge=1, le=256)
@@ -66,7 +69,7 @@ class Settings(BaseSettings):
     trusted_proxy: str | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
-    @field_validator("data_dir", "python_packages")
+    @field_validator("data_dir", "cache_dir", "python_packages")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().resolve()
@@ -99,8 +102,14 @@ class Settings(BaseSettings):
 
     @property
     def executables(self) -> dict[str, str]:
-        """The interpreters that the host chose, by language."""
-        chosen = {"python3": self.python, "pypy3": self.pypy, "java": self.javac}
+        """The interpreters and compilers that the host chose, by language."""
+        chosen = {
+            "python3": self.python,
+            "pypy3": self.pypy,
+            "c": self.gcc,
+            "cpp": self.gxx,
+            "java": self.javac,
+        }
         return {language: path for language, path in chosen.items() if path}
 
     def make_data_dir(self) -> Path:

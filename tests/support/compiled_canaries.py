@@ -117,7 +117,9 @@ def _sources(complaint, canary, canary_object):
     }
     found = {}
     # The assembler is told to call each file's line by the file's number in this list.
-    lines = [f'.linefile {at} "list"\n.incbin "{path}"' for at, path in enumerate(files.values(), 1)]
+    lines = [
+        f'.linefile {at} "list"\n.incbin "{path}"' for at, path in enumerate(files.values(), 1)
+    ]
     printed = complaint("__asm__(%s);" % json.dumps("\n".join(lines)))
     for at, name in enumerate(files, 1):
         found[f"embed {name}"] = f"list:{at}: Error: file not found" not in printed

@@ -50,7 +50,9 @@ class Abilities:
 
 
 def _open_sandbox(settings: Settings) -> Sandbox:
-    return open_sandbox(settings.sandbox, settings.executables, settings.python_packages)
+    return open_sandbox(
+        settings.sandbox, settings.executables, settings.python_packages, cache=settings.cache_dir
+    )
 
 
 def find_abilities(settings: Settings) -> Abilities:

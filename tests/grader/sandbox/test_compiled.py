@@ -130,7 +130,9 @@ def test_a_program_may_have_several_sources_headers_and_data(one_layer):
 
 
 def test_only_a_jurys_program_may_be_in_an_older_dialect(sandbox_with):
-    program = Program.from_source("int concept = 7;\nint main() { return concept; }", language="cpp")
+    program = Program.from_source(
+        "int concept = 7;\nint main() { return concept; }", language="cpp"
+    )
     assert compile_error(sandbox_with(), program).line == 1
     with sandbox_with().open(program, build=Build.JURY) as box:
         assert box.run(b"", ROOMY).status == 7

@@ -60,7 +60,9 @@ def find_compiler(dialect: Dialect, language: str, command: str) -> Compiler:
     folders = [listed.get(kind, "").split(os.pathsep) for kind in ("COMPILER", "LIBRARY")]
     found = _Found(dialect, executable, int(version[2]), _header_folders(printed), *folders)
     lacking = [name for name in (dialect.compiler_proper, "as", "ld") if not found.program(name)]
-    lacking += [name for name in ("crt1.o", "crtbegin.o", dialect.library) if not found.libraries([name])]
+    lacking += [
+        name for name in ("crt1.o", "crtbegin.o", dialect.library) if not found.libraries([name])
+    ]
     if lacking:
         raise SandboxError(f"{command} is not installed whole: it lacks {', '.join(lacking)}.")
     numbers = int(version[2]), int(version[3])
