@@ -15,3 +15,4 @@ class FailedTest(Counterexample):
     number: int  # its place among all tests, counted from 1
     input_bytes: int
     is_cut: bool = False  # `input` is only the start of the test's input
+    is_interactive: bool = False  # `input` went to the interactor, and no output is expected

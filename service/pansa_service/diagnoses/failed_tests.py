@@ -166,5 +166,5 @@ def _view(
 
 def _without_output(run: _Run) -> _Run:
     """A program's output may quote its source, and so may any field that is added later."""
-    kept = ("input", "expected", "verdict", "number", "input_bytes", "is_cut")
+    kept = ("input", "expected", "verdict", "number", "input_bytes", "is_cut", "is_interactive")
     return type(run)(actual="", **{k: v for k, v in vars(run).items() if k in kept})

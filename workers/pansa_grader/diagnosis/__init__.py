@@ -1,8 +1,19 @@
-"""Explaining failures from samples and fresh inputs. Only `shrink_test` reads a hidden test."""
+"""Explaining failures from samples and fresh inputs.
+
+Only `run_failed_test` and `shrink_test` read a hidden test.
+"""
 
 from pansa_grader.diagnosis.explaining import diagnose
 from pansa_grader.diagnosis.exposures import NothingTried, find_exposures
+from pansa_grader.diagnosis.failed_tests import run_failed_test
 from pansa_grader.diagnosis.hidden_tests import shrink_test
 from pansa_grader.diagnosis.trials import try_inputs
 
-__all__ = ["NothingTried", "diagnose", "find_exposures", "shrink_test", "try_inputs"]
+__all__ = [
+    "NothingTried",
+    "diagnose",
+    "find_exposures",
+    "run_failed_test",
+    "shrink_test",
+    "try_inputs",
+]

@@ -31,10 +31,12 @@ _BLANK = Package(
 
 
 def useful_additions(opened: Opened) -> list[Message]:
-    """The most useful first. A function exercise lacks nothing."""
+    """The most useful first. Nothing would add to a function exercise or an interactive problem."""
     if FUNCTION in opened.fields or (opened.sheet.package is None and not opened.sheet.is_new):
         return []
     package = opened.sheet.package or _BLANK
+    if package.interactive:
+        return []
     if SOLUTION in opened.changes:
         source = opened.changes[SOLUTION]
         package = replace(package, reference=Program.from_source(source) if source else None)
