@@ -3,6 +3,9 @@
 import pytest
 
 from pansa_problems.dialogues import Turn, read_interaction
+from pansa_problems.drafting.fields import POINTS
+from pansa_problems.drafting.table import table_locks
+from pansa_problems.drafting.tree import Tree
 from pansa_problems.package import PackageError
 from pansa_problems.reader import read_package
 from pansa_problems.statements import planned_samples
@@ -61,3 +64,10 @@ def test_lines_of_one_side_make_one_turn():
 def test_settings_that_cannot_hold_are_refused(more, cause):
     with pytest.raises(PackageError, match=cause):
         read_package(guessing_files(more))
+
+
+def test_the_editor_gives_no_points_as_that_would_rewrite_the_type():
+    tree = Tree(load=lambda digest: ())
+    for path, content in guessing_files().items():
+        tree.write(path, content)
+    assert set(table_locks(tree, read_package(tree))) == {POINTS}

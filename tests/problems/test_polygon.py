@@ -7,7 +7,8 @@ import pytest
 from pansa_grader.building import build_test_set
 from pansa_grader.judge import judge
 from pansa_problems.dialogues import Turn
-from pansa_problems.files import read_path
+from pansa_problems.export import export_package
+from pansa_problems.files import read_archive, read_path
 from pansa_problems.package import PackageError, Protocol
 from pansa_problems.quick import Choices
 from pansa_problems.reader import read_package
@@ -183,6 +184,14 @@ def test_an_interactor_talks_and_the_checker_reads_what_it_wrote(runner, importe
     (sample,) = planned_samples(test_set.package)
     assert sample.dialogue == (Turn("judge", "1\n"), Turn("program", "2\n"))
     assert judge(runner, test_set, "print(2)").verdict == "WA"
+
+
+def test_an_export_scores_and_talks_as_before(runner, imported):
+    test_set = built(runner, imported(("<assets>", INTERACTOR), (TESTS, GROUPS))).test_set
+    with export_package("twice", test_set) as archive:
+        again = read_package(read_archive(archive))
+    assert (again.interactor, again.root) == (test_set.package.interactor, test_set.package.root)
+    assert again.tests == test_set.package.tests
 
 
 def test_any_other_standard_checker_is_compiled_from_the_packages_copy(imported):

@@ -147,7 +147,7 @@ def write_table(
         _place(tree, COPY_OF_SAMPLE, tests[first], before, None)
     if had_points or has_points:
         _write_points(tree, hidden if has_points else {}, names)
-    if not all(test.output for test in tests.values()):
+    if not (all(test.output for test in tests.values()) or (package and package.interactive)):
         add_to_settings(tree)  # only a package with that file may leave outputs to its reference
     return names
 
@@ -233,6 +233,7 @@ def _could_have_points(tree: Tree, package: Package, depth: int) -> bool:
     hidden = [test for test in package.tests if test.name.startswith(f"{SECRET}/")]
     return (
         read_metadata(tree, notes=[]).problem_format_version == FORMAT_VERSION
+        and not package.interactive  # giving points rewrites the problem's `type`
         and not {SUBMISSIONS_YAML, f"data/{SECRET}/{SETTINGS_FILES[1]}"} & tree.keys()
         and read_yaml(tree, f"data/{SECRET}/{_GROUP_FILE}").keys()
         <= {"max_score", "output_validator_args", "input_validator_args"}

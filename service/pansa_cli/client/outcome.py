@@ -94,7 +94,7 @@ def _show_transcript(turns: list[Json]) -> None:
         mark = "<" if turn["speaker"] == "judge" else ">"
         lines += ["..."] if turn["skipped"] else []
         lines += (f"{mark} {line}" for line in turn["text"].removesuffix("\n").split("\n"))
-    title = message("Transcript (< the judge, > your program)")
+    title = message("Transcript, with < before the judge's lines")
     say_block(title, "\n".join(lines), most=_TRANSCRIPT_LINES)
 
 

@@ -16,7 +16,7 @@ def first_difference(
     package: Package, verdict: Verdict, output: bytes, case: Case
 ) -> Difference | None:
     """The place, or None where an output validator decides, as other outputs may be right too."""
-    if verdict not in (Verdict.WA, Verdict.PE) or package.output_validator:
+    if verdict not in (Verdict.WA, Verdict.PE) or package.output_validator or package.interactive:
         return None
     answer = case.answer
     if package.calls:

@@ -42,8 +42,8 @@ def output_limit(limits: Limits) -> Hint:
 
 def waiting() -> Hint:
     words = message(
-        "Your program was stopped while it waited, and the judge was waiting for it too. Flush the "
-        "output after every line: print(..., flush=True) in Python, fflush(stdout) in C, "
+        "Your program was stopped while it waited, most likely for a judge that was waiting too. "
+        "Flush the output after every line: print(..., flush=True) in Python, fflush(stdout) in C, "
         "std::endl in C++, flush() on your writer in Java. Read only when the judge is due to "
         "write, a line at a time, and never the whole input at once."
     )

@@ -96,7 +96,7 @@ class _Relay:
     def follow(self) -> RunFacts:
         next_look = time.monotonic() + TICK_MS / 1000
         while not (self._program.facts and self._judge.facts):
-            ready = self._ready(max(next_look - time.monotonic(), 0) * 1000, errors=True)
+            ready = self._ready(max(next_look - time.monotonic(), 0) * 1000, program_errors=True)
             for side, other in self._directions:
                 if not side.facts:
                     self._serve(side, other, ready)
@@ -106,14 +106,14 @@ class _Relay:
         conversation = Conversation(self._judge.facts, self._transcript.turns())
         return replace(self._program.facts, conversation=conversation)
 
-    def _ready(self, timeout_ms: float, *, errors: bool) -> set[int]:
+    def _ready(self, timeout_ms: float, *, program_errors: bool) -> set[int]:
         """The descriptors that have something for the worker to do."""
         poller = select.poll()
         for side, other in self._directions:
             if side.facts:
                 continue
             poller.register(side.run.server.fileno(), select.POLLIN)
-            if errors:
+            if program_errors or side is self._judge:
                 poller.register(side.streams.errors, select.POLLIN)
             if side is self._program or len(other.unsent) < _UNREAD_BYTES:
                 poller.register(side.streams.output, select.POLLIN)
@@ -153,7 +153,7 @@ class _Relay:
         program, judge = self._program, self._judge
         # In this order: one that fell asleep just after writing has left bytes under way.
         judges, programs = judge.waiting(), program.waiting()
-        is_still = not self._ready(0, errors=False)
+        is_still = not self._ready(0, program_errors=False)
         is_awaited = is_still and (judge.facts is not None or judges.may_be_for_a_pipe)
         is_deadlock = is_still and judges is programs is Waiting.FOR_A_PIPE
         self._deadlocked_ticks = self._deadlocked_ticks + 1 if is_deadlock else 0
