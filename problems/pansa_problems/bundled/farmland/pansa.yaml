@@ -5,6 +5,9 @@ independent: time_limit_exceeded/all_pairs.py
 # Measured under PyPy 7.3: accepted programs take up to 5.3 s and 356 MiB, and O(N^6) over 20 s.
 limits:
   pypy3: {time_limit: 12, memory: 640}
+  # Twice the origin's time, so that a std::map of sums has its margin.
+  c: {time_limit: 2, memory: 256}
+  cpp: {time_limit: 2, memory: 256}
 generator:
   program: generators/generate.py
   size: N

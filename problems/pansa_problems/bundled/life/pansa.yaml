@@ -5,6 +5,9 @@ independent: time_limit_exceeded/direct_counting.py
 limits:
   # Prefix sums take it under a second; direct counting stays over four times this limit.
   pypy3: {time_limit: 4}
+  # The origin's limits.
+  c: {time_limit: 2, memory: 512}
+  cpp: {time_limit: 2, memory: 512}
 subtasks:
   secret/1-adjacent: {en: "Subtask 1: K = 1", ko: "서브태스크 1: K = 1"}
   secret/2-general: {en: "Subtask 2: no further constraints", ko: "서브태스크 2: 추가 제한 없음"}

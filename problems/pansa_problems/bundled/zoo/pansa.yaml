@@ -5,9 +5,13 @@ independent: accepted/row_states.py
 # Measured under PyPy 7.3: accepted programs take up to 0.9 s, and deep recursion 149 MiB.
 limits:
   pypy3: {time_limit: 8, memory: 384}
+  # The origin's limits.
+  c: {time_limit: 2, memory: 128}
+  cpp: {time_limit: 2, memory: 128}
 verdicts:
   run_time_error/all_big_integers.py: MLE
   run_time_error/table_by_lion_count.py: MLE
+  run_time_error/table_by_lion_count.cpp: MLE
 generator:
   program: generators/generate.py
   size: N

@@ -17,3 +17,5 @@ wrong_answer/{caps_k_*,ignores_k,whole_board_too_soon}.py:
   score: 100
 run_time_error/{padding_too_small,rule_table_too_short}.py:
   score: 100
+wrong_answer/count_in_a_byte.cpp:
+  score: 100
