@@ -1,6 +1,7 @@
 FROM debian:trixie-slim AS base
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends bubblewrap libseccomp2 pypy3 python3 tini \
+    && apt-get install --yes --no-install-recommends \
+        bubblewrap default-jdk-headless g++ gcc libc6-dev libseccomp2 pypy3 python3 tini \
     && rm -rf /var/lib/apt/lists/*
 
 FROM base AS build
