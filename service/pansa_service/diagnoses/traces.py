@@ -9,12 +9,12 @@ from sqlalchemy.orm import Session
 
 from pansa_problems.testsets import content_hash
 from pansa_problems.traces import Trace
-from pansa_service.access.feedback import is_sealed
+from pansa_service.access.feedback import hidden_tests_now, is_sealed
 from pansa_service.access.viewer import Viewer
 from pansa_service.diagnoses.explanations import DiagnosisView, get_diagnosis
 from pansa_service.service import Service
 from pansa_service.storage.models import DiagnosisRow, Judging, Submission, TraceRow
-from pansa_service.storage.states import JudgingState, Status
+from pansa_service.storage.states import HiddenTests, JudgingState, Status
 from pansa_service.views import View
 
 
@@ -38,6 +38,12 @@ def has_trace(
     """`diagnosis` is what `get_diagnosis` gave this viewer. The trace itself is not read."""
     with service.database.autocommit() as session:
         return _shown_row(session, viewer, submission_id, diagnosis) is not None
+
+
+def may_trace_hidden_test(session: Session, judging_id: int) -> bool:
+    """Whether its sender may be shown what comes of a hidden test. Staff also have tests shrunk."""
+    submission = session.get_one(Submission, session.get_one(Judging, judging_id).submission_id)
+    return hidden_tests_now(session, submission.problem) != HiddenTests.SECRET
 
 
 def record_trace(

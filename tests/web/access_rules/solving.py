@@ -20,6 +20,7 @@ RULES = {
     "POST /submissions/<submission_id>/cancel": Rule(SENDERS, at=WAITING),
     "GET /submissions/<submission_id>/diagnosis/live": Rule(SENDERS),
     "GET /submissions/<submission_id>/live": Rule(OUTSIDE_EXAM),
+    "GET /submissions/<submission_id>/trace": Rule(SENDERS),
     "GET /submissions/live": Rule(ANYONE),
     "GET /api/v1/problems": Rule(ANYONE),
     "GET /api/v1/problems/<slug>": Rule(ANYONE),
@@ -31,6 +32,7 @@ RULES = {
     "GET /api/v1/submissions/<submission_id>": Rule(OUTSIDE_EXAM),
     "POST /api/v1/submissions/<submission_id>/cancel": Rule(SENDERS, at=WAITING),
     "GET /api/v1/submissions/<submission_id>/diagnosis": Rule(SENDERS),
+    "GET /api/v1/submissions/<submission_id>/trace": Rule(SENDERS),
     **{
         f"GET {path} (of course work)": Rule({"learner", *STAFF}, at=COURSE_WORK)
         for path in (
@@ -39,6 +41,7 @@ RULES = {
             "/submissions/<submission_id>/diagnosis/live",
             "/api/v1/submissions/<submission_id>",
             "/api/v1/submissions/<submission_id>/diagnosis",
+            "/api/v1/submissions/<submission_id>/trace",
         )
     },
     **{

@@ -21,14 +21,17 @@ def run(task: Task) -> Recording:
     with service.database.read() as session:
         order = explanations.diagnosis_order(session, judging_id)
     test_set = service.library.test_set(order.test_set_id)
-    failure = (task.runner, test_set, order.source, order.language, order.judgement)
+    failure = (task.runner, test_set, order.source, order.language)
     result = diagnose(
         *failure,
+        order.judgement,
         seed=draw_seed(),  # unrelated to the hidden tests'
         counterexamples=not order.exam,
         offered=order.offered,
     )
-    trace = None if order.exam else trace_failure(*failure, result.counterexample)
+    trace = None
+    if not order.exam:
+        trace = trace_failure(*failure, result.counterexample, order.judgement.tests)
 
     def record(session: Session) -> None:
         explanations.record_diagnosis(service, session, judging_id, result, exam=order.exam)
