@@ -12,7 +12,7 @@ from pansa_service.errors import SetupError
 from pansa_service.service import Service
 from pansa_service.settings import Settings
 from pansa_service.storage import schema
-from pansa_service.storage.models import Base
+from pansa_service.storage.models import Base, Problem
 from tests.support.site import RIGHT, WRONG
 
 LATER_MIGRATION = """
@@ -79,6 +79,35 @@ def test_a_migration_that_fails_changes_nothing(site, later_release):
     with site.service.database.engine.connect() as connection:
         assert schema.stored_revision(connection) == head
     assert row_counts(site) == before
+
+
+def test_an_upgrade_follows_the_languages_that_stored_problems_list(tmp_path):
+    stored = [
+        {"problem.yaml": "name: A"},
+        {"problem.yaml": "languages: python3 java kotlin"},
+        {"problem.yaml": "languages: [all]", "pansa.yaml": "calls: true"},
+        {"problem.yaml": "languages: ["},
+    ]
+    now = "'2030-01-01 00:00:00'"
+    with closing(Service(Settings(data_dir=tmp_path))) as service:
+        with schema.migrating(service.database) as connection:
+            schema.migrate_to(connection, "0009")
+            run = connection.exec_driver_sql
+            for n, files in enumerate(stored, start=1):
+                columns = "id, slug, titles, hidden, exam"
+                run(f"INSERT INTO problems ({columns}) VALUES ({n}, 'p{n}', '{{}}', 0, 0)")
+                run(f"INSERT INTO revisions VALUES ({n}, {n}, '', 0, {now}, NULL)")
+                columns = "problem_id, version, revision_id, created_at"
+                run(f"INSERT INTO words ({columns}) VALUES ({n}, 1, {n}, {now})")
+                for path, content in files.items():
+                    run("INSERT INTO blobs (hash, data) VALUES (?, ?)", (content, content.encode()))
+                    run("INSERT INTO revision_files VALUES (?, ?, ?)", (n, path, content))
+
+        schema.upgrade(service.database)
+
+        with service.database.read() as session:
+            found = session.scalars(select(Problem.languages).order_by(Problem.id)).all()
+    assert found == [set(), {"python3", "pypy3", "java"}, {"python3", "pypy3"}, set()]
 
 
 def test_an_older_program_refuses_a_newer_database(site):

@@ -60,7 +60,7 @@ def test_the_editor_indents_keeps_its_draft_and_runs_it(site, page, editor):
     page.keyboard.press("Escape")
     page.keyboard.press("Tab")
     expect(page.locator(".own-input summary")).to_be_focused()
-    last = page.locator("[name=language] option").last.get_attribute("value")
+    last = page.locator("option[data-written-in=python3]").last.get_attribute("value")
     page.select_option("[name=language]", last)
     page.reload()
     expect(editor).to_contain_text("print(7)")

@@ -140,8 +140,9 @@ function plainEditor() {
   return { setText: edited, open() {}, markError() {} };
 }
 
-function markError({ errorLine, errorColumn, error } = {}) {
-  editor.markError(Number(errorLine), Number(errorColumn), error);
+function markError({ errorLine, errorColumn, error = "" } = {}) {
+  const first = error.match(/\berror: .*/)?.[0] ?? error; // a compiler goes on to quote the source
+  editor.markError(Number(errorLine), Number(errorColumn), first);
 }
 
 function notice(text) {
