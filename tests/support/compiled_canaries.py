@@ -34,7 +34,7 @@ def outcomes(layers, built):
 
         def canaries():
             folder = _folder(stack)
-            (folder / "secret").write_text("yellow")
+            (folder / "secret").write_text("yellow paint;")
             (folder / "secret").chmod(0o600)
             return [str(folder / "secret"), str(folder), str(pid)]
 
@@ -94,9 +94,10 @@ def _confined(layers, built, canaries, stack):
     program = Program.from_source(SOURCE.read_text(), language="c")
     with sandbox.open(program, build=Build.JURY) as box:
         as_program = box.run(b"", ROOMY, args=canaries()).stdout.decode()
-    with sandbox.open(Program.from_source("", language="cpp")) as box:
-        with contextlib.suppress(SandboxError):  # its report is all that this compiler built
-            box.run(b"", ROOMY)
+    # Its report is all that this compiler builds, so there is nothing to run.
+    empty = Program.from_source("", language="cpp")
+    with sandbox.open(empty) as box, contextlib.suppress(SandboxError):
+        box.run(b"", ROOMY)
     return {
         "program": _read(as_program),
         "compiler": _read(reports[0].decode()),
@@ -120,7 +121,8 @@ def _sources(complaint, canary, canary_object):
     lines = [
         f'.linefile {at} "list"\n.incbin "{path}"' for at, path in enumerate(files.values(), 1)
     ]
-    printed = complaint("__asm__(%s);" % json.dumps("\n".join(lines)))
+    assembly = json.dumps("\n".join(lines))
+    printed = complaint(f"__asm__({assembly});")
     for at, name in enumerate(files, 1):
         found[f"embed {name}"] = f"list:{at}: Error: file not found" not in printed
     found["include a file"] = "yellow" in complaint(f'#include "{canary}"\n')

@@ -120,7 +120,7 @@ def test_a_program_may_have_several_sources_headers_and_data(one_layer):
     files = {
         "-main.c": '#include <lib.h>\n#include "part.c"\nint main() { show(PART); }',
         "lib.h": "#include <stdio.h>\nvoid show(int);",
-        "lib/show.c": '#include "../lib.h"\nvoid show(int n) { putchar(getc(fopen("d", "r")) + n); }',
+        "lib/show.c": '#include "../lib.h"\nvoid show(int n) {putchar(getc(fopen("d","r")) + n);}',
         "part.c": "int PART = 1;",
         "other.c": "int main() { return 1; }",
     }

@@ -146,14 +146,11 @@ def test_a_compilers_whole_tree_is_bounded_and_ends_with_it(shell, one_layer, mo
     assert not processes_naming(word)
 
     monkeypatch.undo()
-    monkeypatch.setattr(compiling, "MAX_FILES", 20)
+    monkeypatch.setattr(compiling, "MAX_FILES", 8)
     monkeypatch.setattr(compiling, "ASLEEP_SECONDS", 0.2)
     for source, words in [
         (f"{stray * 10} wait", "processes"),
-        (
-            "mkdir -m 300 in; for n in %s; do : > in/$n; done" % " ".join(map(str, range(30))),
-            "files",
-        ),
+        ("mkdir -m 300 in; for n in 1 2 3 4 5 6 7 8 9; do : > in/$n; done", "files"),
         ("sleep 60", "waited"),
     ]:
         with pytest.raises(DoesNotCompile, match=words):
