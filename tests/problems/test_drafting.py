@@ -211,3 +211,52 @@ def test_a_changed_function_keeps_the_limits_and_the_pictures():
 
     assert sheet_of(after).fields == sheet_of(files).fields | {"function": renamed}
     assert read_package(after).titles["en"] == "Once each"
+
+
+TESTLIB_CHECKER = '#include "testlib.h"\nint main(int c, char** v) { registerTestlibCmd(c, v); }\n'
+
+
+def test_a_checker_validator_and_solution_can_be_compiled_ones():
+    edits = {
+        "checker": TESTLIB_CHECKER,
+        "written_in.checker": "cpp",
+        "testlib": "// header\n",
+        "validator": "int main() {}\n",
+        "written_in.validator": "c",
+        "protocol.validator": "testlib",
+        "solution": "class Main {}\n",
+        "written_in.solution": "java",
+    }
+    before = package_files(
+        more={"data/secret/test_group.yaml": "output_validator_args: [case_sensitive]"}
+    )
+    after = edited(before, edits)
+    package = read_package(after)
+    programs = (package.output_validator, *package.input_validators, package.reference)
+    assert [program.language for program in programs] == ["cpp", "c", "java"]
+    assert [program.protocol for program in programs[:2]] == ["testlib", "testlib"]
+    assert (len(package.solutions), package.tests[-1].checker_args, package.strict) == (
+        1,
+        (),
+        False,
+    )
+    assert sheet_of(after).fields.items() >= edits.items()
+    assert not any("output_validator/" in path for path in edited(after, {"checker": ""}))
+    with pytest.raises(FieldError, match="paste that file"):
+        edited(before, edits | {"testlib": ""})
+
+
+def test_editing_a_programs_source_keeps_its_other_files():
+    folder = {
+        "c.cpp": '#include "a.h"\nint main() {}',
+        "a.h": "",
+        "build": "g++ c.cpp -o run",
+        "words": "w",
+    }
+    more = {f"output_validators/c/{name}": text for name, text in folder.items()}
+    before = package_files(LEGACY + "validation: custom", more | {"submissions/accepted/a.cc": ""})
+    after = edited(before, {"checker": "int main() { return 42; }"})
+    assert differing(before, after) == {"output_validators/c/c.cpp"}
+    with pytest.raises(FieldError, match="other files too"):
+        edited(before, {"written_in.checker": "java"})
+    assert read_package(edited(before, {"checker": ""})).output_validator is None

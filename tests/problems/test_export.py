@@ -1,5 +1,7 @@
 import itertools
 import zipfile
+from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 import yaml
@@ -11,6 +13,7 @@ from pansa_problems.editing import Details, edit_package
 from pansa_problems.export import data_archive, export_package
 from pansa_problems.export.latex_twin import latex_twin
 from pansa_problems.files import read_archive
+from pansa_problems.limits import LimitOverride
 from pansa_problems.package import PackageError
 from pansa_problems.reader import read_package
 from pansa_problems.reports import Checks
@@ -230,3 +233,24 @@ def test_a_markdown_statement_goes_out_with_a_latex_twin_and_stays_the_statement
 )
 def test_the_twin_says_what_the_markdown_says(markdown, latex):
     assert latex in latex_twin(markdown)
+
+
+def test_a_limit_that_the_build_gave_to_python_is_exported(runner):
+    test_set = built(runner, package())
+    limits = replace(test_set.limits, overrides={"python3": LimitOverride(time_ms=5000)})
+    again = read_package(read_archive(exported(replace(test_set, limits=limits))))
+    assert again.limits(again.time_limit_ms) == limits
+    assert (again.strict, again.comparison) == (False, test_set.package.comparison)
+
+
+@pytest.mark.parametrize("file", ["score.txt", "score_multiplier.txt"])
+def test_a_checkers_scores_survive_an_export_or_it_is_refused(runner, file):
+    checker = f"open('{file}', 'w').write('0.5')\nexit(42)"
+    scored = package(
+        MODERN + "type: scoring\nlimits: {time_limit: 1}", {"output_validator/c.py": checker}
+    )
+    test_set = built(runner, scored, empty_output_ok=True)
+    assert read_package(read_archive(exported(test_set))).root == scored.root
+    added = replace(test_set, tests=(*test_set.tests, replace(test_set.tests[-1], name="secret/2")))
+    with pytest.raises(PackageError, match="no room") if file == "score.txt" else nullcontext():
+        exported(added)

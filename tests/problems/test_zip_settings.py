@@ -137,3 +137,44 @@ def test_qduojs_list_of_tests_is_taken():
 def test_what_cannot_be_followed_is_refused_by_name(more, cause):
     with pytest.raises(PackageError, match=cause):
         made(more)
+
+
+TESTLIB = '#include "testlib.h"\nint main(int c, char** v) { registerTestlibCmd(c, v); %s }'
+HYDRO_TESTLIB = "checker_type: testlib\nchecker: mine.cc\nsubtasks: [{score: 100}]"
+
+
+def test_a_testlib_checker_comes_in_with_its_header_and_a_solution_in_any_language():
+    more = {
+        "check.cpp": TESTLIB % "",
+        "lib/testlib.h": "//",
+        "unused.h": "",
+        "9.in": "",
+        "sol.c": "//",
+    }
+    files = made(more)
+    package = read_package(files)
+    checker = package.output_validator
+    assert (checker.protocol, set(checker.files)) == ("testlib", {"checker.cpp", "testlib.h"})
+    assert package.reference.language == "c"
+    assert any(str(note).endswith(": unused.h") for note in files.notes)
+
+
+def test_hydros_testlib_points_are_shares_of_a_subtask():
+    more = {"config.yaml": HYDRO_TESTLIB, "mine.cc": TESTLIB % "quitp(0.5);", "testlib.h": ""}
+    package = read_package(made(more))
+    (subtask,) = package.root.subtasks()
+    assert (package.full_points, subtask.aggregation, subtask.test_score) == (1, "min", 100)
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        ({"check.cpp": TESTLIB % ""}, "check.cpp needs testlib.h"),
+        ({"check.cpp": TESTLIB % "quitp(5);", "testlib.h": ""}, "does not say what they are worth"),
+        ({"check.cpp": TESTLIB % "quit(_pc(5));", "testlib.h": ""}, "gives part of a test's"),
+        ({"spj.c": "int main() { return 0; }"}, "cannot judge with spj.c"),
+    ],
+)
+def test_a_compiled_checker_whose_meaning_is_not_plain_is_refused(more, cause):
+    with pytest.raises(PackageError, match=cause):
+        made(more)

@@ -273,14 +273,19 @@ def test_a_zip_adds_its_tests_once_and_a_large_one_is_shown_in_part(site, teache
     assert draft.read()["tests"][1]["input"]["text"] == "가\n"
 
 
-def test_a_zip_with_a_checker_is_refused_by_name(site, teacher):
+def test_a_zips_checker_fills_the_fields_unless_it_has_more_files(site, teacher):
     draft = Draft(teacher)
-    files = {"1.in": "1", "1.out": "1", "checker.py": "import sys\nsys.exit(42)\nsys.exit(43)\n"}
+    tests = {"1.in": "1", "1.out": "1"}
+    files = tests | {"checker.py": "import sys\nsys.exit(42)\nsys.exit(43)\n"}
 
-    refused = draft.upload("tests", zipped(files))
+    refused = draft.upload("tests", zipped(tests | {"chk.c": '#include "a.h"', "a.h": "42 43"}))
 
-    assert refused.status_code == 422 and "what checker.py asks" in refused.text
+    assert refused.status_code == 422 and "what chk.c asks" in refused.text
     assert draft.read()["tests"] == []
+    source = '#include "testlib.h"\nint main(int c, char** v) { registerTestlibCmd(c, v); }\n'
+    draft.upload("tests", zipped(tests | {"check.cpp": source, "testlib.h": "//\n"}))
+    names = ("checker", "written_in.checker", "protocol.checker", "testlib")
+    assert [draft.read()["fields"][name] for name in names] == [source, "cpp", "testlib", "//\n"]
     upload = {"package": (io.BytesIO(zipped(files)), "checked.zip")}
     assert Tab(site, teacher).post("/admin/import", upload).status_code == 303
     assert "comparison" in Draft(teacher, problem="checked").read()["locks"]

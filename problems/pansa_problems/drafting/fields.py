@@ -6,6 +6,7 @@
 | `picture.NAME` | The hash of a figure beside the statements |
 | `starter`, `starter.LANGUAGE` | Starter code in Python, and in another programming language |
 | `language.LANGUAGE` | A switch: whether the problem takes that programming language |
+| `written_in.PROGRAM`, `protocol.PROGRAM` | A program's language, and its declared protocol |
 | `test.ID` | A `DraftTest` |
 | The others, named below | As they are typed; a switch is `on` or empty |
 """
@@ -29,6 +30,12 @@ LANGUAGE = "language."
 TIME_LIMIT = "time_limit"
 MEMORY = "memory"
 SOLUTION = "solution"
+CHECKER = "checker"
+VALIDATOR = "validator"
+TESTLIB = "testlib"  # the header that those two may include
+SOURCES = (SOLUTION, CHECKER, VALIDATOR, TESTLIB)
+LANGUAGE_OF = "written_in."
+PROTOCOL_OF = "protocol."
 COMPARISON = "comparison"
 TOLERANCE = "tolerance"
 IGNORE_PROMPTS = "ignore_prompts"
@@ -82,7 +89,7 @@ def as_stored(name: str, typed: str) -> str:
     text = clean_text(typed)
     if name.startswith("statement."):
         return text.rstrip()
-    if name.startswith(STARTER) or name in (SOLUTION, FUNCTION):
+    if name.startswith(STARTER) or name in (*SOURCES, FUNCTION):
         return text if text.strip() else ""
     line = "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFC", text).split())))
     if name in (TIME_LIMIT, MEMORY, TOLERANCE) or name.endswith(f".{POINTS}"):

@@ -1,8 +1,7 @@
-"""The fields that say how a problem is judged: its limits, comparison, reference and so on."""
+"""The fields that say how a problem is judged: its limits, its comparison and so on."""
 
 from collections.abc import Collection, Sequence
 from decimal import Decimal
-from itertools import count
 
 from pansa_problems.drafting.fields import (
     COMPARISON,
@@ -10,7 +9,6 @@ from pansa_problems.drafting.fields import (
     MEMORY,
     ON,
     PYTHON_PACKAGES,
-    SOLUTION,
     TIME_LIMIT,
     TOLERANCE,
     FieldError,
@@ -21,15 +19,13 @@ from pansa_problems.drafting.fields import (
     plain,
 )
 from pansa_problems.drafting.tree import Tree
-from pansa_problems.drafting.words import too_long_a_source
 from pansa_problems.editing import limit_changes
 from pansa_problems.messages import Message, message
 from pansa_problems.package import SAMPLE, SECRET, Comparison, Package
 from pansa_problems.python_packages import fault_in_list
-from pansa_problems.reader.additions import PANSA_YAML
+from pansa_problems.reader.additions import AS_WITHOUT_IT, PANSA_YAML
 from pansa_problems.reader.data import SETTINGS_FILES, settings_path
 from pansa_problems.reader.metadata import DOMJUDGE_INI, PROBLEM_YAML, read_metadata
-from pansa_problems.sources import MAX_SOURCE_BYTES
 
 COMPARISONS = ("lines", "tokens", "caseless", "float")
 DEFAULT_TOLERANCE = "0.000001"
@@ -44,17 +40,14 @@ def read_limit_fields(tree: Tree) -> dict[str, str]:
     return {TIME_LIMIT: seconds, MEMORY: str(metadata.limits.memory)}
 
 
-def read_judging_fields(tree: Tree, package: Package | None) -> dict[str, str]:
+def read_judging_fields(package: Package | None) -> dict[str, str]:
     """`package` is None for a new problem."""
     comparison, tolerance = (_comparison_of(package) or ("", "")) if package else ("lines", "")
-    reference = package.reference if package else None
-    source = (tree.text(reference.name) or reference.files[reference.entry]) if reference else ""
     return {
         COMPARISON: comparison,
         TOLERANCE: tolerance or DEFAULT_TOLERANCE,
         IGNORE_PROMPTS: ON if package is None or package.ignore_prompts else "",
         PYTHON_PACKAGES: ", ".join(package.python_packages if package else ()),
-        SOLUTION: source,
     }
 
 
@@ -69,8 +62,6 @@ def judging_locks(tree: Tree, package: Package) -> dict[str, Message]:
         locks[COMPARISON] = message(
             "This problem's package compares outputs in a way that these choices cannot express."
         )
-    if package.reference and package.reference.name not in tree:
-        locks[SOLUTION] = message("The reference solution consists of several files.")
     return locks | ({TOLERANCE: locks[COMPARISON]} if COMPARISON in locks else {})
 
 
@@ -88,8 +79,6 @@ def write_limits(tree: Tree, fields: Fields, *, has_solution: bool) -> None:
 def write_judging(
     tree: Tree, package: Package | None, fields: Fields, changed: Collection[str]
 ) -> None:
-    if SOLUTION in changed:
-        _write_solution(tree, package, fields[SOLUTION])
     if IGNORE_PROMPTS in changed:
         add_to_settings(tree, ignore_prompts=True if fields[IGNORE_PROMPTS] else None)
     if PYTHON_PACKAGES in changed:
@@ -102,10 +91,15 @@ def write_judging(
 
 
 def add_to_settings(tree: Tree, **values: object) -> None:
-    """Set keys of `pansa.yaml`. A package that gains this file keeps the comparison that it had."""
+    """Set keys of `pansa.yaml`. A package that gains this file is otherwise judged as before."""
     if PANSA_YAML not in tree:
-        values = {"comparison": Comparison.TOKENS.value} | values
+        values = {**AS_WITHOUT_IT, **values}
     tree.set_keys(PANSA_YAML, **values)
+
+
+def reset_comparison(tree: Tree) -> None:
+    """Drop the flags, which mean one thing to a checker and another without one."""
+    _write_comparison(tree, None, {COMPARISON: "lines"})
 
 
 def comparison_choice(comparison: Comparison, args: Sequence[str]) -> tuple[str, str] | None:
@@ -159,23 +153,3 @@ def _write_comparison(tree: Tree, package: Package | None, fields: Fields) -> No
             output_validator_flags=None,
             output_validator_args=args if args and not is_legacy else None,
         )
-
-
-def _write_solution(tree: Tree, package: Package | None, source: str) -> None:
-    reference = package.reference if package else None
-    if len(source.encode()) > MAX_SOURCE_BYTES:
-        raise FieldError(SOLUTION, too_long_a_source())
-    if source.strip() and reference:
-        tree.write(reference.name, source.encode())
-    elif source.strip():
-        names = (f"accepted/solution{number if number > 1 else ''}.py" for number in count(1))
-        name = next(name for name in names if f"submissions/{name}" not in tree)
-        tree.write(f"submissions/{name}", source.encode())
-        if PANSA_YAML in tree:
-            add_to_settings(tree, reference=name)
-    elif package and reference:
-        if package.generator or len(package.solutions) > 1:
-            fault = message("This problem's other programs need the reference solution.")
-            raise FieldError(SOLUTION, fault)
-        tree.remove(reference.name)
-        tree.set_keys(PANSA_YAML, reference=None)

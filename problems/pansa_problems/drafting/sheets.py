@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pansa_problems.documents import write_yaml
-from pansa_problems.drafting import judging, table
+from pansa_problems.drafting import judging, programs, table
 from pansa_problems.drafting.fields import (
     ARRANGEMENT,
     FUNCTION,
@@ -80,7 +80,7 @@ def blank_sheet(load: Loader, *, is_function: bool) -> Sheet:
         fields = {FUNCTION: "", TIME_LIMIT: "", MEMORY: str(DEFAULT_MEMORY_MIB)}
     else:
         fields = read_word_fields(tree, words) | judging.read_limit_fields(tree)
-        fields |= judging.read_judging_fields(tree, None)
+        fields |= judging.read_judging_fields(None) | programs.read_program_fields(tree, None)
     return Sheet(tree, words, None, fields, is_new=True)
 
 
@@ -93,9 +93,11 @@ def read_sheet(tree: Tree, package: Package, known: Mapping[str, str]) -> Sheet:
         fields |= {FUNCTION: source} | judging.read_limit_fields(tree)
         return Sheet(tree, words, package, fields, locks={TESTS: _tests_are_derived()})
     rows = {table.field_of(row, known): row for row in table.read_rows(tree, package)}
-    fields |= judging.read_limit_fields(tree) | judging.read_judging_fields(tree, package)
+    fields |= judging.read_limit_fields(tree) | judging.read_judging_fields(package)
+    fields |= programs.read_program_fields(tree, package)
     fields |= {name: row.test.text for name, row in rows.items()}
     locks = judging.judging_locks(tree, package) | table.table_locks(tree, package)
+    locks |= programs.program_locks(tree, package)
     return Sheet(tree, words, package, fields, rows, locks)
 
 
@@ -140,6 +142,7 @@ def write_sheet(sheet: Sheet, edits: Fields) -> Written:
         return Written(tree, names)
     table.check_table(fields)
     judging.write_judging(tree, sheet.package, fields, edits.keys())
+    programs.write_programs(tree, sheet.package, fields, edits.keys())
     if sheet.is_new or any(name.startswith(TEST) for name in edits):
         in_place = ARRANGEMENT in sheet.locks
         names = table.write_table(tree, sheet.package, sheet.rows, fields, in_place=in_place)

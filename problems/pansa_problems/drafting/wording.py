@@ -28,6 +28,10 @@ def package_labels(package: Package, test_numbers: Mapping[str, int]) -> Labels:
         labels[reference.name] = (
             message("Your function") if package.calls else message("The reference solution")
         )
+    if checker := package.output_validator:
+        labels[checker.name] = message("Checker")
+    if len(package.input_validators) == 1:
+        labels[package.input_validators[0].name] = message("Input validator")
     for test in package.tests if package.calls else ():
         labels[test.name] = (
             message("A generated call") if test.generator_args else message("A call in your file")

@@ -15,6 +15,7 @@ from pansa_problems.export.settings import plain_number
 from pansa_problems.package import Aggregation, Group, Package, PackageError
 from pansa_problems.reader import read_package
 from pansa_problems.reader.metadata import PROBLEM_YAML
+from pansa_problems.reader.protocols import gives_points
 from pansa_problems.testsets import TestSet
 
 _DRAFT_VERSION = "2023-07-draft"
@@ -29,6 +30,8 @@ def as_draft(files: LazyFiles, test_set: TestSet) -> LazyFiles | None:
     package = test_set.package
     if package.constants or not _has_only_group_flags(files, test_set):
         return None  # problemtools would silently pass these over
+    if package.output_validator and gives_points(package.output_validator):
+        return None  # the draft gives a checker's scores another meaning
     draft = LazyFiles({new: files.contents[p] for p in files for new in _new_paths(p, package)})
     problem_yaml = read_yaml(files, PROBLEM_YAML) | {"problem_format_version": _DRAFT_VERSION}
     draft[PROBLEM_YAML] = write_yaml(problem_yaml)

@@ -14,6 +14,24 @@ from pansa_problems.reader.additions import read_additions
 from pansa_problems.reader.data import SETTINGS_FILES
 from pansa_problems.reader.legacy_groups import aggregation_of
 from pansa_problems.reader.metadata import Metadata
+from pansa_problems.reader.protocols import gives_points, own_source
+from pansa_problems.testsets import TestSet
+
+
+def refuse_rescaled_points(test_set: TestSet) -> None:
+    """No setting of the format can scale a checker's own points to make room for added tests."""
+    package = test_set.package
+    if not (package.output_validator and gives_points(package.output_validator)):
+        return
+    are_shares = package.full_points or "score_multiplier" in own_source(package.output_validator)
+    added = Counter(t.group for t in test_set.tests) - Counter(t.group for t in package.tests)
+    for group in package.root.walk():
+        if added[group.name] and group.aggregation is Aggregation.SUM and not are_shares:
+            raise PackageError(
+                "data/%(group)s would score differently after an import, as its checker's points "
+                "leave no room for the added tests",
+                group=group.name,
+            )
 
 
 def with_shared_points(files: LazyFiles, package: Package, metadata: Metadata) -> LazyFiles:

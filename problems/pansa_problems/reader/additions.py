@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
@@ -25,6 +25,8 @@ from pansa_problems.verdicts import Verdict
 from pansa_problems.wordings import worded
 
 PANSA_YAML = "pansa.yaml"
+# The keys with which a package that gains this file is judged as it was without it.
+AS_WITHOUT_IT: Mapping[str, Any] = {"comparison": "tokens", "strict": False}
 MAX_TESTS = 10_000
 MAX_GENERATORS = 100  # under `generators`, and again as the `program`s of tests
 TOO_MANY_TESTS = message("there are more than %(most)s tests", most=MAX_TESTS)

@@ -66,7 +66,9 @@ _LOOSE_TEST_OPTIONS = (
         help=f"Loose tests to show if none is named as a sample; {DEFAULT_SAMPLES} by default.",
     ),
     click.option(
-        "--solution", type=click.File("rb"), help="In Python; answers loose tests with no output."
+        "--solution",
+        type=click.File("rb"),
+        help="A program that answers loose tests with no output.",
     ),
     click.option(
         "--keep-prompts", is_flag=True, help="For loose tests: count input()'s prompt as output."
@@ -96,8 +98,9 @@ def _choices(
         raise click.BadParameter(
             f"is empty, or larger than {MAX_SOURCE_BYTES >> 10} KiB", param_hint="--solution"
         )
+    name = Path(solution.name).name if solution else ""
     time_limit_ms = None if time_limit is None else round(time_limit * 1000)
-    return Choices(title, time_limit_ms, memory_limit, samples, source, keep_prompts)
+    return Choices(title, time_limit_ms, memory_limit, samples, source, keep_prompts, name)
 
 
 @click.command()

@@ -6,19 +6,24 @@ from contextlib import suppress
 from sqlalchemy import select
 
 from pansa_problems.drafting.fields import (
+    CHECKER,
     COMPARISON,
     FUNCTION,
     HIDDEN_TESTS,
     IGNORE_PROMPTS,
+    LANGUAGE_OF,
     MEMORY,
     PICTURE,
+    PROTOCOL_OF,
     PYTHON_PACKAGES,
     SLUG,
     SOLUTION,
     STARTER,
     TEST,
+    TESTLIB,
     TIME_LIMIT,
     TOLERANCE,
+    VALIDATOR,
     DraftTest,
     Fields,
     test_numbers,
@@ -27,7 +32,7 @@ from pansa_problems.drafting.fields import (
 from pansa_problems.drafting.wording import finding_in_words, package_labels
 from pansa_problems.drafting.words import has_pdf, language_name
 from pansa_problems.languages import LANGUAGES
-from pansa_problems.messages import Message, message, verbatim
+from pansa_problems.messages import Message, joined, message, verbatim
 from pansa_problems.messages.documents import Text
 from pansa_problems.package import PackageError
 from pansa_problems.reports import Progress, Severity
@@ -210,11 +215,18 @@ def label_of(fields: Fields, name: str) -> Message:
         return message("Starter code in %(language)s", language=LANGUAGES[rest].title)
     if kind == "language" and rest in LANGUAGES:
         return message("Allow %(language)s", language=LANGUAGES[rest].title)
+    if name.startswith(LANGUAGE_OF):
+        return joined([label_of(fields, rest), message("Language")], ": ")
+    if name.startswith(PROTOCOL_OF):
+        return joined([label_of(fields, rest), message("Protocol")], ": ")
     labels = {
         SLUG: message("Slug: its name in addresses"),
         HIDDEN_TESTS: message("When a submission fails a hidden test"),
         STARTER: message("Starter code"),
         SOLUTION: message("Reference solution"),
+        CHECKER: message("Checker"),
+        VALIDATOR: message("Input validator"),
+        TESTLIB: verbatim("testlib.h"),
         FUNCTION: message("Your function"),
         TIME_LIMIT: message("Time limit in seconds"),
         MEMORY: message("Memory limit in MiB"),

@@ -12,7 +12,7 @@ from pansa_problems.drafting.fields import (
     IGNORE_PROMPTS,
     ON,
     PICTURE,
-    SOLUTION,
+    SOURCES,
     STARTER,
     TEST,
     DraftTest,
@@ -20,8 +20,10 @@ from pansa_problems.drafting.fields import (
     tests_in,
 )
 from pansa_problems.drafting.judging import COMPARISONS
+from pansa_problems.drafting.programs import PROGRAM_LANGUAGES
 from pansa_problems.drafting.words import FORMATS
 from pansa_problems.messages import Message, message
+from pansa_problems.package import Protocol
 from pansa_problems.reader.additions import MAX_TESTS
 from pansa_problems.testsets import content_hash
 from pansa_service.access.viewer import Viewer
@@ -156,13 +158,15 @@ def _check(opened: Opened, name: str, text: str) -> None:
     column = (entries.test_column(name) or ("", ""))[1]
     if not column and (name not in opened.sheet.fields or name.startswith((PICTURE, TEST))):
         raise Invalid("This draft has no field %(name)s.", name=printable(name))
-    is_long = name in (SOLUTION, FUNCTION) or name.startswith(("statement.", STARTER))
+    is_long = name in (*SOURCES, FUNCTION) or name.startswith(("statement.", STARTER))
     most = MAX_DATA_LENGTH if column in DATA else MAX_TEXT_LENGTH if is_long else MAX_LINE_LENGTH
     if len(text) > most:
         fault = message("This is too long to save: at most %(most)s characters fit.", most=most)
         raise InvalidEntry(name, fault)
     choices = {
         "format": FORMATS,
+        "written_in": PROGRAM_LANGUAGES,
+        "protocol": ("", *(protocol.value for protocol in Protocol)),
         "language": (ON, ""),
         COMPARISON: COMPARISONS,
         IGNORE_PROMPTS: (ON, ""),

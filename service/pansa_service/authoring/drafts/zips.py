@@ -1,17 +1,21 @@
 """Adding a zip of tests to a draft. All else in the zip is followed, or refused by name."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from decimal import Decimal
 from typing import IO
 
 from pansa_problems.contents import LazyFiles
 from pansa_problems.drafting.fields import (
+    CHECKER,
     COMPARISON,
+    LANGUAGE_OF,
     MEMORY,
     ON,
     PICTURE,
+    PROTOCOL_OF,
     SOLUTION,
     TEST,
+    TESTLIB,
     TIME_LIMIT,
     TOLERANCE,
     DraftTest,
@@ -21,6 +25,8 @@ from pansa_problems.drafting.fields import (
 from pansa_problems.drafting.judging import comparison_choice
 from pansa_problems.messages import SITE_LANGUAGES, Message, counted, message
 from pansa_problems.package import Comparison
+from pansa_problems.reader.any_language import TESTLIB_HEADER
+from pansa_problems.reader.protocols import gives_points
 from pansa_problems.testsets import content_hash
 from pansa_problems.zips import read_test_zip
 from pansa_problems.zips.model import TestZip
@@ -71,7 +77,7 @@ def add_zip(
         for name in taken.keys() & present.keys():
             if name.startswith("statement."):
                 taken[name.replace("statement.", "format.")] = "md"
-        set_fields(service, opened, new | taken | settings)
+        set_fields(service, opened, new | taken | dict(_ways_to_run(found, taken)) | settings)
         return [
             counted("%(count)s test was added.", "%(count)s tests were added.", len(new)),
             *found.notes,
@@ -99,11 +105,24 @@ def _texts(found: TestZip) -> Iterator[tuple[str, str]]:
         yield "title." + ("en" if found.title.isascii() else "ko"), as_stored("title.", found.title)
     if found.solution:
         yield SOLUTION, b"".join(found.solution()).decode(errors="replace")
+    if checker := found.checker:
+        if checker.files.keys() - {checker.entry, TESTLIB_HEADER} or gives_points(checker):
+            raise _needs_importing(found.checker_path)
+        yield CHECKER, checker.files[checker.entry]
+        if TESTLIB_HEADER in checker.files:
+            yield TESTLIB, checker.files[TESTLIB_HEADER]
+
+
+def _ways_to_run(found: TestZip, taken: Container[str]) -> Iterator[tuple[str, str]]:
+    """The language and the protocol of each program that is taken from the zip."""
+    if SOLUTION in taken:
+        yield LANGUAGE_OF + SOLUTION, found.solution_language
+    if found.checker and CHECKER in taken:
+        yield LANGUAGE_OF + CHECKER, found.checker.language
+        yield PROTOCOL_OF + CHECKER, found.checker.protocol.value
 
 
 def _settings(found: TestZip) -> Iterator[tuple[str, str]]:
-    if found.checker or found.solution_language != "python3":
-        raise _needs_importing(found.checker_path)
     if found.time_limit_ms:
         yield TIME_LIMIT, plain(Decimal(found.time_limit_ms) / 1000)
     if found.memory_mib:

@@ -143,6 +143,7 @@ def _new_in_one_step() -> ResponseReturnValue:
                 form.tests.data.stream,
                 samples=form.samples.data or 0,
                 solution=_source(solution) if solution else None,
+                solution_name=solution.filename if solution else "",
                 ignore_prompts=True,
                 **form.reading_options(),
             )
