@@ -1,0 +1,1 @@
+"""Ranking a round's sources by their likeness, for its staff."""

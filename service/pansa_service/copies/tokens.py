@@ -1,0 +1,82 @@
+"""A source as tokens that are blind to names, comments and layout.
+
+Some of Pygments' patterns take quadratic time. So it never sees a long line, and what it has not
+read when its time is up is left out.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from time import thread_time
+
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
+
+from pansa_problems.languages import LANGUAGES
+
+MAX_TOKENS = 20_000
+_LONGEST_LINE = 1000
+_BUDGET_S = 2
+_TOKENS_BETWEEN_CHECKS = 64
+
+_NAME, _LITERAL, _SIGNS, _NOTHING = "name", "literal", "signs", ""
+_KINDS = (
+    (Comment, _NOTHING),  # with the preprocessor's lines
+    (String.Doc, _NOTHING),
+    (Name, _NAME),
+    (Keyword, _LITERAL),
+    (Operator.Word, _LITERAL),
+    (Number, _LITERAL),
+    (String, "string"),
+)
+_PREAMBLE = re.compile(r"\s*(import|package|using)\s|\s*from\s+\S+\s+import\s")
+_LAYOUT = frozenset("{};")
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    text: str
+    line: int  # from 1
+
+
+def tokens_of(source: str, language: str) -> list[Token]:
+    """Every name becomes one and the same token, and imports are left out."""
+    lines = [line[:_LONGEST_LINE] for line in source.split("\n")]
+    is_preamble = [bool(_PREAMBLE.match(line)) for line in lines]
+    tokens: list[Token] = []
+    for kind, text, line in _pieces(_lexer(LANGUAGES[language].syntax), "\n".join(lines) + "\n"):
+        if is_preamble[line - 1]:
+            continue
+        if kind == _NAME:
+            tokens.append(Token(_NAME, line))
+        elif kind == _LITERAL:
+            tokens.append(Token(text.strip(), line))
+        elif kind == "string":  # by words, as a lexer cuts strings anywhere and quotes are layout
+            tokens += (Token('"' + word, line) for word in re.findall(r"[^\s\"']+", text))
+        else:
+            tokens += (Token(it, line) for it in "".join(text.split()) if it not in _LAYOUT)
+        if len(tokens) >= MAX_TOKENS:
+            break
+    return tokens[:MAX_TOKENS]
+
+
+def _pieces(lexer: Lexer, text: str) -> Iterator[tuple[str, str, int]]:
+    deadline, line = thread_time() + _BUDGET_S, 1
+    for count, (_, type_, piece) in enumerate(lexer.get_tokens_unprocessed(text)):
+        if count % _TOKENS_BETWEEN_CHECKS == 0 and thread_time() > deadline:
+            return
+        if (kind := _kind_of(type_)) and piece.strip():
+            yield kind, piece, line
+        line += piece.count("\n")
+
+
+@cache
+def _lexer(syntax: str) -> Lexer:
+    return get_lexer_by_name(syntax)
+
+
+@cache
+def _kind_of(type_: _TokenType) -> str:
+    return next((kind for parent, kind in _KINDS if parent in type_.split()), _SIGNS)
