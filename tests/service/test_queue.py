@@ -225,6 +225,14 @@ def ask_for_failed_test(admin):
     return place
 
 
+def ask_for_similarity(admin):
+    times = {"opens_at": "2020-01-01T00:00:00Z", "due_at": "2020-01-02T00:00:00Z"}
+    plan = {"slug": "cup", "title": "Cup", "kind": "contest", "problems": [{"problem": "tiny"}]}
+    admin.post("/rounds", json=plan | times)
+    admin.get(place := "/rounds/cup/problems/tiny/similarity")
+    return place
+
+
 # How to start a job of each kind, which gives the address of its state; and its last state.
 FAILURES = {
     JobKind.GRADE: (lambda admin: f"/submissions/{admin.submit(RIGHT)}", "finished"),
@@ -252,6 +260,7 @@ FAILURES = {
         lambda admin: admin.judged(RIGHT) and place_of(admin.post("/problems/tiny/hunts")),
         "finished",
     ),
+    JobKind.COMPARE: (ask_for_similarity, "finished"),
 }
 
 

@@ -5,6 +5,7 @@ from apiflask import APIBlueprint, APIFlask
 from pansa_service.api import (
     access,
     contests,
+    copies,
     courses,
     drafts,
     gradebook,
@@ -26,7 +27,7 @@ from pansa_service.api import (
 PREFIX = "/api/v1"
 _FEATURES = (
     *(me, users, problems, words, drafts, submissions, traces, testsets, rejudges),
-    *(courses, members, rosters, rounds, contests, gradebook),
+    *(courses, members, rosters, rounds, contests, gradebook, copies),
 )
 
 

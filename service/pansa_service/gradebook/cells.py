@@ -15,11 +15,8 @@ from pansa_service.access.permissions import ASSIST_ROUND
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_submissions
 from pansa_service.access.windows import NEVER, Window
-from pansa_service.errors import NotFound
 from pansa_service.gradebook.grids import GradedProblem, graded_round, is_unsettled
-from pansa_service.names import name_key, printable
-from pansa_service.problems.finding import find_problem
-from pansa_service.rounds.finding import Participant, find_participant, find_round
+from pansa_service.rounds.finding import Participant, find_entry, find_participant, find_round
 from pansa_service.rounds.marks import Mark, counts, earned, marks_of, share_of, windows_of
 from pansa_service.service import Service
 from pansa_service.storage.models import Override, Round, RoundKind, RoundProblem, Submission
@@ -137,15 +134,7 @@ def read_cell(service: Service, viewer: Viewer, address: Address) -> CellView:
 
 def find_place(session: Session, viewer: Viewer, round_: Round, address: Address) -> Place:
     learner = find_participant(session, round_, address.user)
-    entries = {entry.problem.slug: entry for entry in round_.problems}
-    slug = name_key(address.problem)
-    if slug not in entries:
-        slug = find_problem(session, viewer, address.problem).slug
-    if slug not in entries:
-        raise NotFound(
-            "%(title)s has no problem %(slug)s.", title=round_.title, slug=printable(slug)
-        )
-    return Place(round_, learner, entries[slug])
+    return Place(round_, learner, find_entry(session, viewer, round_, address.problem))
 
 
 def version_of(override: Override | None) -> str:

@@ -10,8 +10,9 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_rounds
 from pansa_service.errors import NotFound
 from pansa_service.names import name_key, printable
+from pansa_service.problems.finding import find_problem
 from pansa_service.storage.database import take_lock
-from pansa_service.storage.models import Member, Participation, Role, Round, User
+from pansa_service.storage.models import Member, Participation, Role, Round, RoundProblem, User
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,19 @@ def find_participant(session: Session, round_: Round, name: str) -> Participant:
     if found := participants(session, round_, name):
         return found[0]
     raise NotFound("%(name)s takes no part in this round.", name=printable(name))
+
+
+def find_entry(session: Session, viewer: Viewer, round_: Round, name: str) -> RoundProblem:
+    """One of the round's problems, by its slug or an alias."""
+    entries = {entry.problem.slug: entry for entry in round_.problems}
+    slug = name_key(name)
+    if slug not in entries:
+        slug = find_problem(session, viewer, name).slug
+    if slug not in entries:
+        raise NotFound(
+            "%(title)s has no problem %(slug)s.", title=round_.title, slug=printable(slug)
+        )
+    return entries[slug]
 
 
 def label(position: int) -> str:

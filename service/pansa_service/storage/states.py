@@ -61,6 +61,7 @@ class JobKind(StrEnum):
     BUILD = "build"  # of a test set
     ADD_TEST = "add-test"
     HUNT = "hunt"
+    COMPARE = "compare"  # the sources of one problem of a round
 
 
 def state_name(status: TestSetStatus | RejudgeStatus) -> Message:

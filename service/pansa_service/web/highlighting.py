@@ -34,8 +34,10 @@ _CLASSES = (
 )
 
 
-def highlighted(source: str, notes: Mapping[int, str], language: str = DEFAULT_LANGUAGE) -> Markup:
-    """A line in `notes` stands out, with its note in the margin."""
+def highlighted(
+    source: str, notes: Mapping[int, str], language: str = DEFAULT_LANGUAGE, anchor: str = "L"
+) -> Markup:
+    """A line in `notes` stands out, with its note in the margin. Ids start with `anchor`."""
     lines = source.removesuffix("\n").split("\n", MAX_NUMBERED_LINES)
     short = [line if len(line) <= _MAX_COLOURED_WIDTH else "" for line in lines]
     coloured = _coloured(short, _lexer(language))
@@ -43,7 +45,7 @@ def highlighted(source: str, notes: Mapping[int, str], language: str = DEFAULT_L
     for number, line in enumerate(lines, start=1):
         note = f' data-note="{escape(notes[number])}"' if number in notes else ""
         html = next(coloured, "") or escape(line)
-        rows.append(f'<span class="line" id="L{number}"{note}>{html}\n</span>')
+        rows.append(f'<span class="line" id="{anchor}{number}"{note}>{html}\n</span>')
     return Markup("".join(rows))
 
 

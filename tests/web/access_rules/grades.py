@@ -16,6 +16,7 @@ RULES = {
             "/rounds/<slug>/scores",
             "/rounds/<slug>/sources",
             CELL,
+            "/rounds/<slug>/problems/<problem>/similarity",
         )
     },
     "GET /courses/<slug>/gradebook (as a workbook)": Rule(STAFF, query={"format": "xlsx"}),
@@ -25,6 +26,11 @@ RULES = {
     f"POST {CELL} (removing)": Rule(TEACHERS, body={"remove": "1"}),
     f"PUT /api/v1{CELL}/override": Rule(TEACHERS, body=OVERRIDE),
     f"DELETE /api/v1{CELL}/override": Rule(TEACHERS),
+    "GET /rounds/<slug>/similarity": Rule(STAFF),
+    **{
+        f"GET {base}/rounds/<slug>/problems/<problem>/similarity/<first>/<second>": Rule(STAFF)
+        for base in ("", "/api/v1")
+    },
     "GET /account/sources": Rule(USERS),
     "GET /api/v1/me/sources": Rule(USERS),
 }

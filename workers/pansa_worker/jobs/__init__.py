@@ -1,7 +1,16 @@
 """Every kind of job: how it is done, and what is recorded if it cannot be."""
 
 from pansa_service.storage.states import JobKind
-from pansa_worker.jobs import added_tests, builds, diagnoses, failed_tests, grading, hunts, runs
+from pansa_worker.jobs import (
+    added_tests,
+    builds,
+    comparisons,
+    diagnoses,
+    failed_tests,
+    grading,
+    hunts,
+    runs,
+)
 from pansa_worker.jobs.kind import Handling
 
 HANDLINGS = {
@@ -13,5 +22,6 @@ HANDLINGS = {
     JobKind.BUILD: Handling(builds.run, builds.fail),
     JobKind.ADD_TEST: Handling(added_tests.run, added_tests.fail),
     JobKind.HUNT: Handling(hunts.run, hunts.fail),
+    JobKind.COMPARE: Handling(comparisons.run, comparisons.fail),
 }
 assert HANDLINGS.keys() == set(JobKind), "a job of a kind that is not handled would wait for ever"

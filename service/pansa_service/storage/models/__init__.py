@@ -5,6 +5,7 @@ No key points in a circle, so a backup can be restored table by table.
 
 from pansa_service.storage.models.accounts import Attempt, Secret, SpentKey, Token, User
 from pansa_service.storage.models.base import Base
+from pansa_service.storage.models.comparisons import ComparisonRow
 from pansa_service.storage.models.courses import Course, Member, Role
 from pansa_service.storage.models.diagnoses import DiagnosisRow, DisagreementRow, FailedTestRow
 from pansa_service.storage.models.drafts import Draft, DraftFile
@@ -37,6 +38,7 @@ __all__ = [
     "AuditEntry",
     "Base",
     "Blob",
+    "ComparisonRow",
     "Counter",
     "Course",
     "DiagnosisRow",

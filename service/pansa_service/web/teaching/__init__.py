@@ -4,6 +4,7 @@ from flask import Blueprint
 
 from pansa_service.web.teaching import (
     contests,
+    copies,
     courses,
     gradebook,
     people,
@@ -14,7 +15,7 @@ from pansa_service.web.teaching import (
 )
 
 routes = Blueprint("teaching", __name__, template_folder="templates")
-for _module in (courses, people, rosters, rounds, planning, contests, gradebook):
+for _module in (courses, people, rosters, rounds, planning, contests, gradebook, copies):
     routes.register_blueprint(_module.routes)
 for _filter in (times.in_zone, times.zoned_text):
     routes.add_app_template_filter(_filter)
