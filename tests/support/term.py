@@ -22,6 +22,7 @@ def run_term(course, clock):
     replies = [
         load(teacher, TWO_NAMESAKES),
         course.extend("hw", "bob", 60),
+        teacher.get("/rounds/hw/problems/tiny/similarity"),
         teacher.call("PUT", "/rounds/hw/scores/bob/tiny/override", json=override),
         teacher.post("/rounds/cup/announcements", json={"text": "B번을 다시 읽으세요."}),
         course.bob.post("/rounds/exam/start", json={"code": "호두"}),

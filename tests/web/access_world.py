@@ -12,11 +12,13 @@ from pansa_service.access.viewer import HOST, Viewer
 from pansa_service.accounts.tokens import create_token
 from pansa_service.accounts.users import find_user
 from pansa_service.authoring.packages import import_problem
+from pansa_service.copies import comparing
 from pansa_service.storage.database import DATABASE_FILE
 from pansa_service.storage.models import Course, Problem, User
 from pansa_worker.jobs import grading
 from tests.support.courses import at
 from tests.support.pages import build_quickly
+from tests.support.results import send
 from tests.support.rosters import load
 from tests.support.site import PASSWORD, RIGHT, WRONG, Caller, quick_version
 
@@ -58,6 +60,8 @@ ADDRESS_PARTS = {
     "announcement_id": 1,
     "code": JOIN_CODE,
     "draft_id": 1,
+    "first": 101,
+    "second": 102,
     "test": "a",
     "column": "input",
     "example": "parking-fee",
@@ -140,7 +144,19 @@ def make_resources(course, clock, callers):
     assert outsider.submit(RIGHT) == WAITING["submission_id"]
     done(teacher.post("/problems/tiny/test-sets"))
     done(teacher.post("/problems/tiny/hunts"))
+    make_copies(course)
     site.service.wakeups.close()  # so that no request waits for them
+
+
+def make_copies(course):
+    """Two learners send the same source, and it is compared with no worker's help."""
+    service = course.site.service
+    for part, learner in [("first", course.ann), ("second", course.bob)]:
+        send(learner, round="hw", source=RIGHT, id=ADDRESS_PARTS[part])
+    done(course.teacher.get("/rounds/hw/problems/tiny/similarity"))
+    found = comparing.compare(service, 1, lambda: None)
+    with service.database.write() as session:
+        comparing.record(service, session, 1, found)
 
 
 def make_drafts(teacher):
