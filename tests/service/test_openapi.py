@@ -11,6 +11,7 @@ from schemathesis.specs.openapi import checks
 
 from pansa_service.storage.states import TestSetStatus
 from tests.support.courses import Class, at
+from tests.support.results import send
 from tests.support.site import RIGHT, WRONG
 from tests.support.term import run_term
 
@@ -64,7 +65,11 @@ def existing(site, admin, clock):
     admin.post("/drafts")
     admin.call("PATCH", "/drafts/1", json={"fields": {"test.1.input": "1"}})
     named = {"name": "ann", "problem": "tiny", "column": "input"}
-    named["code"] = run_term(Class(site), clock)
+    named["code"] = run_term(course := Class(site), clock)
+    send(course.bob, round="hw", source=RIGHT)
+    site.work()
+    (pair,) = admin.get("/rounds/hw/problems/tiny/similarity").json["items"]
+    named["first"], named["second"] = pair["submissions"]
     site.announce_worker()
     site.service.wakeups.close()  # so that no `wait` waits
 
