@@ -8,6 +8,8 @@ limits:
   # Twice the origin's time, so that a std::map of sums has its margin.
   c: {time_limit: 2, memory: 256}
   cpp: {time_limit: 2, memory: 256}
+  # The origin's rule for Java: 2 x its time + 1 s, and 2 x its memory + 16 MiB.
+  java: {time_limit: 3, memory: 528}
 generator:
   program: generators/generate.py
   size: N

@@ -8,6 +8,8 @@ limits:
   # The origin's limits.
   c: {time_limit: 2, memory: 512}
   cpp: {time_limit: 2, memory: 512}
+  # The origin's rule for Java: 2 x its time + 1 s, and 2 x its memory + 16 MiB.
+  java: {time_limit: 5, memory: 1040}
 subtasks:
   secret/1-adjacent: {en: "Subtask 1: K = 1", ko: "서브태스크 1: K = 1"}
   secret/2-general: {en: "Subtask 2: no further constraints", ko: "서브태스크 2: 추가 제한 없음"}

@@ -8,9 +8,12 @@ limits:
   # The origin's limits.
   c: {time_limit: 2, memory: 128}
   cpp: {time_limit: 2, memory: 128}
+  # The origin's rule for Java: 2 x its time + 1 s, and 2 x its memory + 16 MiB.
+  java: {time_limit: 5, memory: 272}
 verdicts:
   run_time_error/all_big_integers.py: MLE
   run_time_error/table_by_lion_count.py: MLE
+  run_time_error/TableByLionCount.java: MLE
   run_time_error/table_by_lion_count.cpp: MLE
 generator:
   program: generators/generate.py
