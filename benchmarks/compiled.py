@@ -1,8 +1,8 @@
 """What compiled languages cost in a box, against the same work done plainly.
 
 A tiny C++ test is set against a plain exec of the same source, with the same input and its output
-captured. Opening a box for a `bits/stdc++.h` solution is set against `g++ -O2`. Rounds alternate,
-and the medians of the time that passed are printed.
+captured. Opening a box for a `bits/stdc++.h` solution is set against `g++ -O2`. Java is set against
+plain `javac` and `java`. Rounds alternate, and the medians of the time that passed are printed.
 
     python benchmarks/compiled.py [--quick] [--layers auto|landlock|bubblewrap]
 """
@@ -33,6 +33,13 @@ int main() {
     map<long long, int> counts;
     for (auto value : values) counts[value]++;
     cout << counts.size() << " " << values[n / 2] << "\\n";
+}
+"""
+JAVA = """\
+public class Main {
+    public static void main(String[] args) {
+        System.out.println(42);
+    }
 }
 """
 INPUT, ANSWER = b"5\n3 1 4 1 5\n", b"4 3\n"
@@ -80,6 +87,28 @@ def measure_cpp(sandbox, folder, rounds):
         compare("a tiny C++ test", run_boxed, run_plainly, rounds=3 * rounds, times=TESTS, target=2)
 
 
+def measure_java(sandbox, folder, rounds):
+    program = Program.from_source(JAVA, language="java")
+    (folder / "Main.java").write_text(JAVA)
+    java = Path(sandbox.interpreters["java"].executable)
+
+    def run_plainly():
+        assert subprocess.check_output([java, "Main"], cwd=folder) == b"42\n"
+
+    def run_boxed():
+        assert box.run(b"", LIMITS).stdout == b"42\n"
+
+    with sandbox.open(program) as box:
+        compare(
+            "compiling Java",
+            lambda: sandbox.open(program).close(),
+            lambda: subprocess.run([java.with_name("javac"), "Main.java"], cwd=folder, check=True),
+            rounds=rounds,
+            target=1,
+        )
+        compare("a tiny Java test", run_boxed, run_plainly, rounds=3 * rounds, times=5, target=1.2)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--quick", action="store_true", help="2 rounds, not 9")
@@ -87,7 +116,7 @@ def main():
     options = parser.parse_args()
     with open_sandbox(options.layers) as sandbox, tempfile.TemporaryDirectory() as folder:
         print(" + ".join(sandbox.layers))
-        for language, measure in {"cpp": measure_cpp}.items():
+        for language, measure in {"cpp": measure_cpp, "java": measure_java}.items():
             if language in sandbox.interpreters:
                 measure(sandbox, Path(folder), 2 if options.quick else 9)
             else:

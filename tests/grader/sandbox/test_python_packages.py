@@ -13,10 +13,10 @@ NUMPY = Path(numpy.__file__).parent
 NUMERICAL = """\
 import sys
 print("numpy.random" in sys.modules)
-import numpy as np, time
+import ctypes, numpy as np
 square = np.ones((300, 300))
 print(int((square @ square).sum()), np.linalg.det(np.eye(2)), np.unique([2, 1, 2]))
-print(abs(time.process_time() - time.thread_time()) < 0.001)
+print(ctypes.CDLL(np._core._multiarray_umath.__file__).scipy_openblas_get_num_threads64_())
 print(np.random.randint(1 << 62))
 """
 READING = """\
@@ -59,7 +59,7 @@ def listing(source, *names):
 def test_numpy_is_imported_once_with_one_thread_and_a_fresh_seed(stocked):
     with stocked.open(listing(NUMERICAL, "numpy")) as box:
         first, second = (box.run(b"", ROOMY).stdout.decode().splitlines() for _ in range(2))
-    assert first[:3] == second[:3] == ["True", "27000000 1.0 [1 2]", "True"]
+    assert first[:3] == second[:3] == ["True", "27000000 1.0 [1 2]", "1"]
     assert first[3] != second[3]
 
 

@@ -47,7 +47,9 @@ def read_report(program: Program, facts: RunFacts) -> Compiled:
     mains = [(sources[int(row[1])][0], row[2]) for row in rows if row[0] == "main"]
     if not mains:
         raise DoesNotCompile(CompileError(NO_MAIN))
-    return Compiled(min(mains, key=lambda main: _rank(program.entry, *main))[1], classes)
+    return Compiled(
+        min(mains, key=lambda main: _rank(program.driver or program.entry, *main))[1], classes
+    )
 
 
 def _sources(program: Program) -> list[tuple[str, str]]:
@@ -57,7 +59,7 @@ def _sources(program: Program) -> list[tuple[str, str]]:
 
 
 def _rank(entry: str, file: str, class_name: str) -> tuple[bool, ...]:
-    """Which class is started: one in the entry, named like its file, and not nested."""
+    """Which class is started: one in the driver or entry, named like its file, and not nested."""
     is_named = class_name.rpartition(".")[2] == PurePosixPath(file).stem
     return file != entry, not is_named, "$" in class_name
 

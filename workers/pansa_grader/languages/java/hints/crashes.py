@@ -46,7 +46,7 @@ def run_hints(
 
 def _from_reading(crash: Crash, source: str, stdin: bytes) -> Hint | None:
     if _found_no_input(crash, source):
-        has_several = len(_READER.findall(source)) > 1
+        has_several = len(_READER.findall(source)) > 1 and bool(stdin.strip())
         return (wording.several_readers if has_several else hints.end_of_input)(crash.line)
     if (crash.exception, crash.thrower) == ("NoSuchElementException", "java.util.StringTokenizer"):
         return wording.no_more_tokens(crash.line)

@@ -58,7 +58,7 @@ public final class Compiler implements TaskListener {
     public static void main(String[] args) throws IOException {
         Compiler compiler = new Compiler();
         for (int number = 0; number < Integer.parseInt(args[1]); number++) {
-            compiler.sources.add(new Source(Path.of(args[0], number + ".java")));
+            compiler.sources.add(new Source(args[0], number));
         }
         boolean succeeded = compiler.compile();
         System.out.write((compiler.report + "\n").getBytes(UTF_8));
@@ -81,7 +81,7 @@ public final class Compiler implements TaskListener {
         boolean succeeded = task.call();
         for (Diagnostic<? extends JavaFileObject> each : found.getDiagnostics()) {
             if (each.getKind() == Diagnostic.Kind.ERROR) {
-                int file = sources.indexOf(each.getSource());
+                int file = numberOf(each.getSource());
                 String message = each.getMessage(Locale.ROOT).replace('\n', '\t');
                 report.append("error\t" + file + "\t" + each.getPosition() + "\t" + message + "\n");
             }
@@ -96,8 +96,13 @@ public final class Compiler implements TaskListener {
     public void started(TaskEvent event) {
         TypeElement type = event.getTypeElement();
         if (event.getKind() == TaskEvent.Kind.ANALYZE && type != null) {
-            findMains(type, sources.indexOf(event.getSourceFile()));
+            findMains(type, numberOf(event.getSourceFile()));
         }
+    }
+
+    /** javac wraps the sources that it is given, so each carries its number in its address. */
+    private static int numberOf(FileObject file) {
+        return file == null ? -1 : file.toUri().getPort();
     }
 
     private void findMains(TypeElement type, int file) {
@@ -153,12 +158,12 @@ public final class Compiler implements TaskListener {
         private final String text;
 
         /** The file's first line is the name that stack traces give it, as a URI's path. */
-        Source(Path path) throws IOException {
-            this(Files.readString(path).split("\n", 2));
+        Source(String folder, int number) throws IOException {
+            this(number, Files.readString(Path.of(folder, number + ".java")).split("\n", 2));
         }
 
-        private Source(String[] nameAndText) {
-            super(URI.create("source:/" + nameAndText[0]), Kind.SOURCE);
+        private Source(int number, String[] nameAndText) {
+            super(URI.create("source://file:" + number + "/" + nameAndText[0]), Kind.SOURCE);
             text = nameAndText[1];
         }
 

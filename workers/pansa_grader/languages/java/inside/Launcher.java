@@ -9,13 +9,14 @@ import java.util.Arrays;
 /**
  * Runs a program's main method on a large stack, and names the exception that ends any thread.
  *
- * <p>It uses no lambda and joins no strings with +, as the first of either slows a start by half.
+ * <p>It uses no lambda and joins no strings with +, as the first of either is slow to set up.
  */
 public final class Launcher extends Thread implements Thread.UncaughtExceptionHandler {
     // The sandbox takes this name to mean that the memory limit was reached. It is made ahead,
     // because nothing can be allocated by then.
     private static final byte[] OUT_OF_MEMORY = "MemoryError\n".getBytes();
     private static final Class<?> HEAP_IS_FULL = OutOfMemoryError.class;
+    private static final int MOST_CAUSES = 10; // they may form a circle
 
     private final FileOutputStream note;
     private final String[] words;
@@ -63,7 +64,11 @@ public final class Launcher extends Thread implements Thread.UncaughtExceptionHa
             note.write(HEAP_IS_FULL.isInstance(error) ? OUT_OF_MEMORY : noteOn(thread, error));
             System.out.flush();
             System.err.print("Exception in thread \"".concat(thread.getName()).concat("\" "));
-            dropOwnFrames(error);
+            Throwable cause = error;
+            for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++) {
+                dropOwnFrames(cause);
+                cause = cause.getCause();
+            }
             error.printStackTrace();
         } catch (IOException closedByTheProgram) {
             error.printStackTrace();
