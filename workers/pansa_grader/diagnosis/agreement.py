@@ -67,7 +67,8 @@ def _others(tools: ProblemTools) -> Iterator[tuple[Program, bool]]:
         and solution.program.name != package.reference.name
         and solution.program.language in runnable
     ]
-    accepted.sort(key=lambda program: program != package.independent)
+    language = package.reference.language  # another may need compiling first
+    accepted.sort(key=lambda other: (other != package.independent, other.language != language))
     yield from ((program, True) for program in accepted)
     if not accepted and package.independent and package.independent.language in runnable:
         yield package.independent, False

@@ -17,7 +17,6 @@ UNCAUGHT = re.compile(r"terminate called after throwing an instance of '(.{1,200
 FAILED_ASSERT = re.compile(
     r"(?<![\w.-])main\.(?:c|cpp):(\d{1,9}): .{1,300}?: Assertion `(.{1,1000})' failed\.\n"
 )
-_SIGNAL_NAMES = {number.value: number.name for number in signal.Signals}
 
 
 def crash_hint(name: str) -> Hint | None:
@@ -41,12 +40,9 @@ def run_hints(
 
 
 def traceback_of(facts: RunFacts, source: str) -> str | None:
-    """A compiled program leaves no traceback; these are the nearest words that it has."""
-    if facts.ending is not Ending.SIGNALLED:
-        return None
+    """A compiled program leaves no traceback, but the standard library may say why it aborts."""
     said = _last_words(UNCAUGHT, facts) or _last_words(FAILED_ASSERT, facts)
-    name = _SIGNAL_NAMES.get(facts.status, facts.status)
-    return f"{said[0] if said else ''}{signal.strsignal(facts.status)} ({name})\n"
+    return said[0] if said else None
 
 
 def own_line(number: str, source: str) -> int | None:
