@@ -150,6 +150,13 @@ def test_a_compile_that_takes_too_long_is_a_compile_error(sandbox, monkeypatch):
     assert "too much time or memory" in error.message
 
 
+def test_a_compile_that_fills_the_memory_is_a_compile_error(sandbox, monkeypatch):
+    monkeypatch.setattr(box, "COMPILE_LIMITS", replace(box.COMPILE_LIMITS, memory_kib=64 * 1024))
+    doublings = "".join(f"static final String s{n + 1} = s{n} + s{n};" for n in range(30))
+    source = f'class Main {{ static final String s0 = "x"; {doublings} }}'
+    assert "too much time or memory" in compile_error(sandbox, java(source)).message
+
+
 def test_a_jury_program_of_several_files_starts_at_its_driver_or_entry(sandbox):
     main = "public static void main(String[] a) { System.out.print(%s); }"
     files = {

@@ -44,7 +44,7 @@ def lay_support(jdk: Jdk, cache: Cache, folder: Path) -> None:
     key = key_of(facts, {path.name: path.read_bytes() for path in _SOURCES})
     shutil.rmtree(folder, ignore_errors=True)  # an earlier attempt may have failed half way
     cached = cache.find(key)
-    if cached and (cached / "pansa/Launcher.class").exists():
+    if cached and all((cached / f"pansa/{path.stem}.class").exists() for path in _SOURCES):
         shutil.copytree(cached, folder)
     else:
         _build(jdk, folder)
