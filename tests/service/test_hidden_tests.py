@@ -1,5 +1,7 @@
 """What learners and staff are told of a failed hidden test, and of solutions that disagree."""
 
+import io
+
 import pytest
 from sqlalchemy import select, update
 
@@ -12,6 +14,7 @@ from pansa_service.storage.models import DisagreementRow, Job, Problem
 from pansa_service.testsets.disagreements import MOST_KEPT, record_disagreement
 from pansa_worker.jobs import diagnoses
 from tests.support.courses import Class, at
+from tests.support.packages import package_files, zipped
 from tests.support.pages import Tab
 from tests.support.site import RIGHT, WRONG, quick_version
 
@@ -61,6 +64,8 @@ def test_the_setting_decides_at_each_reading_what_a_learner_sees(
     allow(admin, "shrunk")
     shrunk = told(learner, id_)
     assert (from_the_test(shrunk), shrunk["from_hidden_test"]) == ((True, False), True)
+    assert shrunk["counterexample"]["input"] == "1\n-1\n"
+    assert learner.get(f"/submissions/{id_}/trace").json["trace"]["input"] == "1\n-1\n"
 
     allow(admin, "shown")
     test = told(learner, id_)["failed_test"]
@@ -71,6 +76,7 @@ def test_the_setting_decides_at_each_reading_what_a_learner_sees(
 
     allow(admin, "secret")
     assert learner.get(f"/submissions/{id_}/diagnosis").json == secret
+    assert learner.get(f"/submissions/{id_}/trace").json["trace"] is None
     assert [entry.action for entry in audit.list_entries(site.service, HOST).items[:3]] == [
         *("keep failed tests secret", "show failed tests", "show failed tests shrunk")
     ]
@@ -126,7 +132,7 @@ def test_staff_get_the_test_behind_diagnoses_until_a_learner_needs_it(
 
     found = told(admin, id_, "failed-test")
     assert found["name"].startswith("secret/")
-    assert len(found["shrunk"]["input"]) <= len(found["test"]["input"])
+    assert found["shrunk"]["input"] == "1\n-1\n"
     assert found["name"] in Tab(site, admin).text(f"/submissions/{id_}/failed-test")
     assert learner.get(f"/submissions/{id_}/failed-test").status_code == 403
     assert admin.get(f"/submissions/{learner.judged(RIGHT)['id']}/failed-test").status_code == 404
@@ -208,3 +214,14 @@ def test_a_new_draft_says_what_it_lacks_and_its_choice_reaches_the_problem(site,
     admin.post("/drafts/1/publish")
 
     assert admin.get("/problems/echo/state").json["hidden_tests"] == "shown"
+
+
+def test_the_import_form_takes_the_choice_and_a_script_that_sends_none_changes_none(site, admin):
+    def sent(**fields):
+        upload = {"package": (io.BytesIO(zipped(package_files())), "echo.zip"), "replace": "on"}
+        status = Tab(site, admin).post("/admin/import", upload | fields).status_code
+        return status, admin.get("/problems/echo/state").json["hidden_tests"]
+
+    assert sent(hidden_tests="shrunk") == (303, "shrunk")
+    assert sent() == (303, "shrunk")
+    assert sent(hidden_tests="everything") == (422, "shrunk")

@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from pansa_grader.diagnosis.failed_tests import run_failed_test
+from pansa_grader.diagnosis import run_failed_test, shrink_test
 from pansa_grader.tracing import trace_failure
 from pansa_problems.diagnoses import Diagnosis
 from pansa_problems.messages import Message, message
@@ -20,10 +20,11 @@ def run(task: Task) -> Recording:
         order = failed_tests.shrinking_order(session, judging_id)
         may_trace = traces.may_trace_hidden_test(session, judging_id)
     test_set = service.library.test_set(order.test_set_id)
-    test = run_failed_test(task.runner, test_set, order.source, order.language, order.number)
-    shrunk = Diagnosis(counterexample=None if test.is_cut else test, from_hidden_test=True)
+    program = (task.runner, test_set, order.source, order.language)
+    test = run_failed_test(*program, order.number)
+    shrunk = shrink_test(*program, test_set.tests[order.number - 1])
     example = shrunk.counterexample if may_trace else None
-    trace = trace_failure(task.runner, test_set, order.source, order.language, example)
+    trace = trace_failure(*program, example)
 
     def record(session: Session) -> None:
         failed_tests.record_shrinking(service, session, judging_id, test, shrunk)
