@@ -44,7 +44,9 @@ _SETTINGS = re.compile(
 # LaTeX can include any file beside the statement, and any of the samples' files.
 _WORDS = re.compile(r"problem\.[^/]*|(problem_)?statement/.*|data/sample/.*")
 _FIGURE = re.compile(r".*\.(png|jpe?g|gif|webp|bmp|svgz?|pdf|eps|ps|zip|[ot]tf)", re.IGNORECASE)
-_PROGRAM = re.compile(r".*\.(py[23]?|pypy3?|[cC]|cc|cpp|cxx|c\+\+|h|hpp|java|kt|cs|go|rs|js|rb|sh)")
+_PROGRAM = re.compile(
+    r".*\.(py[23]?|pypy3?|[cC]|cc|cpp|cxx|c\+\+|h(h|pp|xx)?|java|kt|cs|go|rs|js|rb|sh)"
+)
 _NO_PROGRAMS = ("attachments/", "data/", "invalid_", "valid_")
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from pansa_problems.frozen import freeze, thaw
 from pansa_problems.package import PackageError, Protocol
-from pansa_problems.reader import read_as_first_release
+from pansa_problems.reader import data_files, read_as_first_release
 from pansa_problems.toolchains import all_toolchains, limited_to, required_toolchains
 from tests.support.packages import ECHO, package, package_files
 
@@ -70,6 +70,7 @@ def test_a_declared_protocol_holds_and_is_stored():
         {"build": "#!/bin/sh\nset -e\ng++ -O2 -std=c++17 -Wall \\\n  c.cpp -o run\n"},
         {"build": "c++ -o check c.cpp", "run": 'exec "$(dirname "$0")/check" "$@"'},
         {"build": 'cd "$(dirname $0)"\ng++ c.*', "run": 'D=$(dirname "$0")\n"$D"/a.out $@'},
+        {"build": "\ufeff# Build\r\ng++ c.cpp \\\r\n -o run\r\n"},
         {"build": "g++ c.cpp -o run", "run": b"\x7fELF"},
     ],
 )
@@ -120,6 +121,13 @@ def test_optional_programs_are_left_out_where_their_toolchain_is_missing():
     assert (limited.reference, limited.input_validators) == (None, ())
     assert limited.has_skipped_validators
     assert "install gcc, g++" in str(limited.notes[-1])
+
+
+def test_a_compiled_validators_data_files_never_refuse_its_package(monkeypatch):
+    monkeypatch.setattr(data_files, "MAX_DATA_FILE_BYTES", 3)
+    read = package(more={"input_validators/v/v.c": MAIN, "input_validators/v/words": "four"})
+    assert (read.input_validators, read.has_skipped_validators) == ((), True)
+    assert "input_validators/v is skipped" in "".join(map(str, read.notes))
 
 
 def test_a_checker_and_a_reference_that_gives_answers_are_required():

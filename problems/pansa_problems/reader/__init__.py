@@ -89,7 +89,7 @@ def read_package(files: Mapping[str, bytes]) -> Package:
         package, DataReader(used, metadata, package.input_validators, notes), notes
     )
     additions = read_additions(files)
-    package = with_data_files(with_interaction(package, metadata, additions, notes))
+    package = with_data_files(with_interaction(package, metadata, additions, notes), notes)
     package = replace(package, included=read_included(used, package.constants))
     notes.extend(account_for_the_rest(package, metadata, data))
     starter = find_starter(files, notes)

@@ -18,6 +18,7 @@ from pansa_problems.reader.programs import (
     read_source,
 )
 from pansa_problems.reader.scripts import BUILD, RUN, Recipe, read_scripts
+from pansa_problems.sources import clean_text
 
 TESTLIB_HEADER = "testlib.h"
 
@@ -67,7 +68,8 @@ def _recipe_of_scripts(files: Mapping[str, bytes], paths: Mapping[str, str]) -> 
         return None
     if scripts.get(RUN, b"").startswith(ELF_MAGIC):  # left behind by an earlier build
         del scripts[RUN]
-    texts = {name: script.decode(errors="replace") for name, script in scripts.items()}
+    # A script with no `#!` line came in as it was saved.
+    texts = {name: clean_text(s.decode("utf-8-sig", "replace")) for name, s in scripts.items()}
     return read_scripts(texts.get(BUILD), texts.get(RUN)) if scripts else None
 
 

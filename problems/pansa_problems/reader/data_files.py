@@ -5,14 +5,34 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pansa_problems.constants import substitute
+from pansa_problems.languages import DEFAULT_LANGUAGE
+from pansa_problems.messages import Message, message
 from pansa_problems.package import Package, PackageError, Program
+from pansa_problems.reader.notes import skipped_program
 from pansa_problems.reader.programs import ELF_MAGIC, HEADER_ENDINGS
 
 MAX_DATA_FILE_BYTES = 32 << 20  # of all programs together: a built test set stores them
 
 
-def with_data_files(package: Package) -> Package:
-    """The package with each program given the rest of its folder."""
+def with_data_files(package: Package, notes: list[Message]) -> Package:
+    """The package with each program given the rest of its folder.
+
+    Where that is too much, the optional programs in compiled languages that are folders give way.
+    """
+    try:
+        return _with_all_data_files(package)
+    except PackageError as error:
+        solvers = (s.program for s in package.solutions if s.program != package.reference)
+        compiled = (
+            p for p in (*package.input_validators, *solvers) if p.language != DEFAULT_LANGUAGE
+        )
+        names = sorted(program.name for program in compiled if program.name not in package.files)
+        reason = message("cannot be read: %(cause)s", cause=error)
+        notes.extend(skipped_program(name, reason) for name in names)
+        return _with_all_data_files(package.without(names))
+
+
+def _with_all_data_files(package: Package) -> Package:
     reader = _DataFileReader(package.files, package.constants)
     generator = package.generator
     return replace(

@@ -107,7 +107,7 @@ def test_ready_made_data_needs_no_program(runner):
     build = build_test_set(runner, package, 1, checks=Checks.MUTANTS, added=[b"9\n"])
     inputs = [input_of(build.test_set, test) for test in build.test_set.tests]
     assert inputs == [b"1\n", b"2\n", b"3\n"]
-    assert "no accepted Python solution" in str(only(build, "warning").message)
+    assert "no accepted solution" in str(only(build, "warning").message)
     assert package.notes
     assert set(package.notes) <= {finding.message for finding in build.report.findings}
 

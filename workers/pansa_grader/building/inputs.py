@@ -165,7 +165,7 @@ def _group_of_added(tools: ProblemTools, data: bytes, number: int, log: Log) -> 
             raise ToolError(NO_NEW_INPUTS)
         if tools.package.reference is not None:
             return tools.place(data)
-        cause = message("the package has no accepted Python solution to give its answer.")
+        cause = message("the package has no accepted solution to give its answer.")
     except (InvalidInput, ToolError) as refusal:
         cause = refusal.message
     log.warning(
