@@ -44,10 +44,10 @@ def endings(sandbox_with):
         ("assert", Ending.SIGNALLED, "SIGABRT", b""),
         ("kill", Ending.SIGNALLED, "SIGSYS", b""),
         ("recurse,250000", Ending.EXITED, None, b"250000"),  # 20 MB, where 8 MiB is usual
-        ("recurse,-1", Ending.MEMORY_LIMIT, "MemoryError", b""),
-        ("leap", Ending.MEMORY_LIMIT, "MemoryError", b""),
+        ("recurse,-1", Ending.MEMORY_LIMIT, None, b""),
+        ("leap", Ending.MEMORY_LIMIT, None, b""),
         ("fill,40", Ending.MEMORY_LIMIT, None, b""),
-        ("huge", Ending.MEMORY_LIMIT, "MemoryError", b""),
+        ("huge", Ending.MEMORY_LIMIT, None, b""),
         ("do without", Ending.EXITED, None, b"did without\n"),
         ("threads", Ending.EXITED, None, b"4032"),
         ("descriptors", Ending.EXITED, None, b"0 1 2 63 "),
@@ -56,7 +56,8 @@ def endings(sandbox_with):
 def test_an_ending_names_its_cause(endings, words, ending, exception, printed):
     facts = endings.run(b"", SMALL, args=words.split(","))
     assert (facts.ending, facts.stdout) == (ending, printed)
-    assert facts.exception == exception or ending is Ending.MEMORY_LIMIT
+    if ending is not Ending.MEMORY_LIMIT:  # where the watch may be first to stop it
+        assert facts.exception == exception
 
 
 @pytest.mark.parametrize(
@@ -149,7 +150,7 @@ def test_a_sanitized_program_runs_and_reports(sandbox_with):
 @pytest.mark.parametrize(
     ("source", "place", "words"),
     [
-        ("int main() {\n    return missing;\n}", (2, 12), "'missing' undeclared"),
+        ("int main() {\n\treturn missing;\n}", (2, 9), "'missing' undeclared"),
         ("int puts;\n#include <stdio.h>", (2, None), "\nstdio.h:"),
         ("int mian() {}", (None, None), "undefined reference to `main'"),
     ],

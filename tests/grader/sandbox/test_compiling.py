@@ -1,6 +1,7 @@
 """A compiler is kept within its limits, is told from the machine, and is described by data."""
 
 import contextlib
+import errno
 import os
 import shutil
 import subprocess
@@ -161,6 +162,19 @@ def test_a_compilers_whole_tree_is_bounded_and_ends_with_it(shell, one_layer, mo
 def test_a_toolchain_that_fails_on_its_own_sample_blames_no_program(shell):
     with pytest.raises(SandboxError, match="does not work in a box: error: no headers"):
         shell(sample="echo error: no headers; exit 1").open(script("exit 1"))
+
+
+def test_a_full_disk_is_the_machines_fault_and_a_source_cannot_feign_one(shell, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    sandbox, complaining = shell(), script("echo No space left on device; exit 1")
+    lower_limits(monkeypatch, output_bytes=1 << 20)
+    with pytest.raises(DoesNotCompile):
+        sandbox.open(complaining)
+    monkeypatch.setattr(os, "posix_fallocate", full)
+    with pytest.raises(SandboxError, match="ran out of disk"):
+        sandbox.open(complaining)
 
 
 def test_a_jurys_program_is_compiled_once_for_all_sandboxes(shell, monkeypatch):

@@ -29,7 +29,6 @@ void *in_thread(void *number) { return (void *)(2 * (long)number); }
 int main(int count, char **words) {
     ON("return") return 3;
     ON("null") *memory = 1;
-    ON("divide") return count / zero;
     ON("assert") assert(zero);
     ON("kill") raise(SIGKILL);
     ON("recurse") printf("%d", descend(atol(words[2])));

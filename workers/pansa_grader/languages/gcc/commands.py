@@ -56,6 +56,8 @@ class Commands:
         return self._gcc(
             *header,
             *self._flags(job.build),
+            # An editor counts a tab as one column, and only submissions are shown in one.
+            *(["-ftabstop=1"] if job.build is Build.SUBMISSION else []),
             *extra,
             *("-idirafter", "."),  # for `#include <testlib.h>`
             *support,  # first, so that its data does not lie beyond the program's large arrays

@@ -7,9 +7,9 @@ It is dead before its files are read.
 import contextlib
 import os
 import resource
-import shutil
 import signal
 import stat
+import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ MAX_FILES = 10_000
 MAX_PRINTED_BYTES = 1 << 20
 ASLEEP_SECONDS = 3  # a compiler waits for nothing but the disk and a core, and neither counts
 
-_TICK_MS = 20
+_TICK_MS = 50
 _STALL_SECONDS = 0.1  # the rest of a longer tick was the machine's doing
 _SLOWEST_MACHINE = 60  # times the CPU limit
 _KILLING_PASSES = 50
@@ -106,12 +106,19 @@ def _blame_machine(
             "A compiler was killed while within its limits, most likely because the machine ran "
             "out of memory. Run fewer workers, or give it more."
         )
-    is_short = shutil.disk_usage(scratch).free < limits.output_bytes
-    is_out_of_files = (disk := os.statvfs(scratch)).f_files and disk.f_favail < MAX_FILES
-    if ("No space left" in printed and (is_short or is_out_of_files)) or (
-        printed.rstrip().endswith("Disk quota exceeded")
-    ):
+    tells_of_disk = "No space left" in printed or "quota exceeded" in printed
+    if tells_of_disk and not _has_room(scratch, limits.output_bytes):
         raise SandboxError(f"A compiler ran out of disk in {scratch.parents[1]}. Free some.")
+
+
+def _has_room(folder: Path, size_bytes: int) -> bool:
+    """Reserving the room answers for quotas too, which the disk's free space does not."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            os.posix_fallocate(file.fileno(), 0, size_bytes)
+    except OSError:
+        return False
+    return True
 
 
 def _oom_kills() -> int:
