@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from pansa_grader.diagnosis import try_inputs
-from pansa_grader.diagnosis.experiments import speedup_hints
+from pansa_grader.diagnosis.experiments import checked_hints, speedup_hints
 from pansa_grader.languages import TOOLKITS, open_sandbox
 from pansa_grader.languages.gcc.hints.faults import fault_hint
 from pansa_grader.languages.gcc.hints.streams import with_quick_streams
@@ -208,6 +208,21 @@ def test_a_trial_that_crashes_is_told_its_line(runner, tiny_set):
     source = READ + '    scanf("%d", &n);\n    printf("%d", 7 / n);\n    return *(int *)8;\n}'
     (trial,) = try_inputs(runner, tiny_set, source, "c", b"0\n")
     assert codes(trial.hints) == [("division-by-zero", 5), ("signal", None)]
+
+
+@pytest.mark.parametrize(
+    ("checked", "plain", "found"),
+    [
+        ('puts("7");', 'puts("8");', ["unset-variable"]),
+        ("main();", 'puts("8");', []),  # the stack runs out under the checks alone
+    ],
+)
+def test_a_checked_run_is_compared_with_a_plain_one(runner, checked, plain, found):
+    source = f"{READ}#ifdef __SANITIZE_ADDRESS__\n{checked}\n#else\n{plain}\n#endif\n}}"
+    if found and runner.sandbox.interpreters["c"].version < (12, 0):
+        pytest.skip("install GCC 12 or later")
+    hints = checked_hints(runner, Program.from_source(source, language="c"), LIMITS, b"", b"7\n")
+    assert [hint.code for hint in hints] == found
 
 
 def test_a_prompt_in_c_is_found(runner, tiny_set):

@@ -82,7 +82,8 @@ def try_inputs(
             inputs = [_examine(tools, known, stdin, answers)]
         trials = [_trial(box, given, limits, tools, adviser) for given in inputs]
     for place, (given, trial) in enumerate(zip(inputs, trials, strict=True)):
-        if trial.verdict is Verdict.RE:  # the checks take seconds, so only one crash gets them
+        # The checks take seconds, so only one crash gets them. Endless recursion ends as MLE.
+        if trial.verdict in (Verdict.RE, Verdict.MLE):
             checked = checked_hints(runner, program, limits, given.data, None)
             others = (hint for hint in trial.hints if all(hint.code != c.code for c in checked))
             trials[place] = replace(trial, hints=(*checked, *others))

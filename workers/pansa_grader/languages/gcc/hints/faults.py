@@ -45,9 +45,9 @@ def fault_hint(stderr: str, source: str) -> Hint | None:
 
 def passes_with_zeroes() -> Hint:
     words = message(
-        "This time it gave the right answer, so its result depends on how it is compiled. The "
-        "usual cause is a local variable that is read before it is set: in this run those start at "
-        "zero, but in judging they start with any value."
+        "This time it gave the right answer. The usual cause of such a difference is a local "
+        "variable that is read before it is set: in this run those start at zero, but in judging "
+        "they start with any value."
     )
     return Hint("unset-variable", joined([_ON_CHECKING, words]))
 
