@@ -50,7 +50,7 @@ class RoundForm(forms.Form):
     scoring = SelectField(choices=list(Scoring), default=Scoring.ICPC)
     penalty_minutes = forms.line(20, default=str(_USUAL_PENALTY))
     freeze_minutes = forms.line(20)
-    languages = SelectMultipleField(choices=list(LANGUAGES))
+    languages = SelectMultipleField(choices=[(name, name) for name in LANGUAGES])
     problems = FieldList(FormField(ProblemRow), max_entries=2 * MAX_PROBLEMS)
     search = forms.line(200)
     based_on = IntegerField(default=0)

@@ -84,7 +84,8 @@ class Tracer:
 
     def crash(self, _: object, error: BaseException, traceback: "Any") -> None:
         """The traceback still has the frames, however long ago tracing stopped."""
-        frames, lines = [], []
+        frames: list[Any] = []
+        lines: list[int] = []
         while traceback:
             frame = traceback.tb_frame
             if frame.f_code.co_filename == "main.py" and frame.f_globals is not self.names:
@@ -135,7 +136,8 @@ class Tracer:
                 os.write(self.channel, f"{self.mark}gap{self.mark}".encode())
 
     def describe(self, frame: "Any", line: "int | None", room: int) -> str:
-        cells, left_out = [], 0
+        cells: list[str] = []
+        left_out = 0
         for name, value in list(frame.f_locals.items()):
             is_data = not issubclass(type(value), _NOT_DATA)
             if type(name) is not str or not name.isidentifier() or name[:2] == "__" or not is_data:
