@@ -52,7 +52,8 @@ def _explain(
     package, program, limits = test_set.package, subject.program, subject.limits
     first = subject.as_judged(Case.of_test(test_set, test))
     if measure := MEASURES.get(first.verdict):
-        profile, hints = explain_cost(subject, cases, measure, first.case, None, growth=False)
+        # No other language is advised, since what the problem offers is not known here.
+        profile, hints = explain_cost(subject, cases, measure, first.case, (), growth=False)
         note = message("A test on which the program is too slow or too large is not made smaller.")
         return Diagnosis(tuple(hints), profile=profile, inputs_tried=1, note=note)
     if not is_wrong(first):
