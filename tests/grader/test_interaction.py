@@ -232,3 +232,29 @@ def test_testlibs_interactor_writes_a_file_that_is_then_checked(runner):
     test_set = built(runner, guessing_files(files), Checks.QUICK).test_set
     said = {"2 * int(input())": "AC", "10": "WA", "'wrong'": "WA", "": "PE", "'fail'": "JE"}
     assert {text: judge(runner, test_set, f"print({text})").verdict for text in said} == said
+
+
+C_JUDGE = """#include <stdio.h>
+int main(int argc, char **argv) {
+    int secret, guess;
+    fscanf(fopen(argv[1], "r"), "%d", &secret);
+    printf("%d\\n", secret);
+    fflush(stdout);
+    return scanf("%d", &guess) == 1 && guess == secret ? 42 : 43;
+}"""
+
+
+def test_compiled_programs_talk_too(runner):
+    if "c" not in runner.sandbox.interpreters:
+        pytest.skip("gcc is not installed")
+    files = {
+        "output_validator/guess.py": None,
+        "output_validator/judge.c": C_JUDGE,
+        "submissions/accepted/bisect.py": "print(input())",
+    }
+    test_set = built(runner, guessing_files(files), Checks.QUICK).test_set
+    # The space in its format waits for more input, which never comes.
+    source = """#include <stdio.h>
+    int main() { int n; scanf("%d ", &n); printf("%d\\n", n); }"""
+    assert judge(runner, test_set, source.replace("%d ", "%d"), "c").verdict == "AC"
+    assert judge(runner, test_set, source, "c").verdict == "TLE"

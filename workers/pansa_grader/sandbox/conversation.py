@@ -27,6 +27,8 @@ from pansa_problems.dialogues import Speaker
 from pansa_problems.limits import Limits
 
 _UNREAD_BYTES = 1 << 20  # the partner is held up while the program leaves so much unread
+# Looking costs far more than carrying a line, so it is done less often while lines are flowing.
+_TALKING_TICK_MS = 80
 _DEADLOCK_TICKS = 50  # in a row, in which each reads and neither writes
 _SETTLED_TICKS = 5  # in a row, in which the partner of a failed program waits
 
@@ -92,6 +94,7 @@ class _Relay:
         self._directions = (program, judge), (judge, program)
         self._transcript = Transcript()
         self._deadlocked_ticks = self._settled_ticks = 0
+        self._chunks = 0  # that were carried since the last look
 
     def follow(self) -> RunFacts:
         next_look = time.monotonic() + TICK_MS / 1000
@@ -102,7 +105,9 @@ class _Relay:
                     self._serve(side, other, ready)
             if time.monotonic() >= next_look:
                 self._look()
-                next_look = time.monotonic() + TICK_MS / 1000
+                is_talking = self._chunks > 1 and not (self._program.facts or self._judge.facts)
+                next_look = time.monotonic() + (_TALKING_TICK_MS if is_talking else TICK_MS) / 1000
+                self._chunks = 0
         conversation = Conversation(self._judge.facts, self._transcript.turns())
         return replace(self._program.facts, conversation=conversation)
 
@@ -146,14 +151,17 @@ class _Relay:
             other.unsent += heard
             other.send()
         if heard:
+            self._chunks += 1
             self._deadlocked_ticks = self._settled_ticks = 0
         return bool(chunk)
 
     def _look(self) -> None:
         program, judge = self._program, self._judge
-        # In this order: one that fell asleep just after writing has left bytes under way.
-        judges, programs = judge.waiting(), program.waiting()
-        is_still = not self._ready(0, program_errors=False)
+        judges = programs = Waiting.NOT
+        if is_still := not self._ready(0, program_errors=False):
+            judges, programs = judge.waiting(), program.waiting()
+            # Asked again, as one that fell asleep just after writing has left bytes under way.
+            is_still = not self._ready(0, program_errors=False)
         is_awaited = is_still and (judge.facts is not None or judges.may_be_for_a_pipe)
         is_deadlock = is_still and judges is programs is Waiting.FOR_A_PIPE
         self._deadlocked_ticks = self._deadlocked_ticks + 1 if is_deadlock else 0
