@@ -26,13 +26,13 @@ public class 풀이 {
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
         switch (args[0]) {
             case "greet": System.out.println("안녕 " + in.readLine() + args[1]); break;
-            case "garbage": keep(50); for (int i = 0; i < 150; i++) kept.set(i % 50, new long[1 << 17]); break;
+            case "garbage": for (int i = 0; i < 150; i++) { keep(50); kept.remove(0); } break;
             case "hoard": keep(65); break;
             case "hoard-in-thread": new Thread(() -> keep(65)).start(); break;
             case "deep": System.out.println(depth(500_000)); break;
             case "endless": depth(-1); break;
             case "small-stack": new Thread(null, () -> depth(-1), "t", 1 << 20).start(); break;
-            case "late": new Thread(null, () -> System.out.println(depth(9)), "t", 1 << 26).start(); break;
+            case "late": new Thread(null, System.out::println, "t", 1 << 26).start(); break;
             case "index": new Thread(null, () -> kept.get(3), "t", 1 << 26).start(); break;
             case "static": System.out.println(Table.first); break;
             case "null": kept.add(null); System.out.println(kept.get(0).length); break;
@@ -64,7 +64,7 @@ def test_any_class_and_package_name_works_and_text_is_utf_8(acts):
 
 
 def test_a_program_ends_with_its_last_thread_and_its_own_status(acts):
-    assert acts("late").stdout == b"9\n"
+    assert acts("late").stdout == b"\n"
     assert acts("exit").status == 42
 
 

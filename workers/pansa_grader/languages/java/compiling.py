@@ -13,6 +13,8 @@ from pansa_problems.results import CompileError
 NO_MAIN = "No class has the method public static void main(String[] args)."
 
 _TOO_MUCH = "Compiling took too much time or memory: the source is too large or too deeply nested."
+# What javac throws on a source that is too much for it. Any other exception is a fault of ours.
+_GIVING_UP = ("IllegalStateException", "RuntimeException", "StackOverflowError")
 _MOST_ERRORS = 10
 _MESSAGE_LENGTH = 600
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -35,8 +37,9 @@ def numbered_sources(program: Program) -> dict[str, bytes]:
 def read_report(program: Program, facts: RunFacts) -> Compiled:
     """Raises DoesNotCompile, or SandboxError if the compiler did not start."""
     has_ended = facts.ending in (Ending.EXITED, Ending.SIGNALLED)
-    if has_ended and not facts.stdout and facts.exception is None:
-        raise SandboxError(f"The JVM did not start: {last_line(facts.stderr) or 'it crashed'}")
+    if has_ended and not facts.stdout and facts.exception not in _GIVING_UP:
+        reason = facts.exception or last_line(facts.stderr) or "it crashed"
+        raise SandboxError(f"Java's compiler did not run: {reason}")
     if facts.ending is not Ending.EXITED or facts.exception:
         raise DoesNotCompile(CompileError(_TOO_MUCH))
     report, _, classes = (b"\n" + facts.stdout).partition(b"\n\n")

@@ -108,7 +108,8 @@ public final class Compiler implements TaskListener {
     private void findMains(TypeElement type, int file) {
         for (ExecutableElement method : ElementFilter.methodsIn(type.getEnclosedElements())) {
             if (isMain(method)) {
-                report.append("main\t" + file + "\t" + task.getElements().getBinaryName(type) + "\n");
+                CharSequence name = task.getElements().getBinaryName(type);
+                report.append("main\t" + file + "\t" + name + "\n");
             }
         }
         for (TypeElement inner : ElementFilter.typesIn(type.getEnclosedElements())) {
@@ -145,7 +146,8 @@ public final class Compiler implements TaskListener {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream packed = new DataOutputStream(bytes);
         for (Map.Entry<String, ByteArrayOutputStream> each : classes.entrySet()) {
-            for (byte[] piece : List.of(each.getKey().getBytes(UTF_8), each.getValue().toByteArray())) {
+            byte[] name = each.getKey().getBytes(UTF_8);
+            for (byte[] piece : List.of(name, each.getValue().toByteArray())) {
                 packed.writeInt(piece.length);
                 packed.write(piece);
             }

@@ -30,7 +30,7 @@ public final class Launcher extends Thread implements Thread.UncaughtExceptionHa
             Launcher launcher = new Launcher(joined.split("\0", -1));
             Thread.setDefaultUncaughtExceptionHandler(launcher);
             launcher.start();
-        } catch (Throwable error) { // or else a program that never ran would seem to have ended well
+        } catch (Throwable error) { // or else a program that never ran would seem to succeed
             error.printStackTrace();
             Runtime.getRuntime().halt(1);
         }
@@ -78,7 +78,8 @@ public final class Launcher extends Thread implements Thread.UncaughtExceptionHa
     }
 
     private byte[] noteOn(Thread thread, Throwable error) {
-        boolean isWrapped = error instanceof ExceptionInInitializerError && error.getCause() != null;
+        boolean isWrapped =
+                error instanceof ExceptionInInitializerError && error.getCause() != null;
         Throwable cause = isWrapped ? error.getCause() : error;
         // Another thread's stack has the size that the program gave it, not the memory limit.
         if (cause instanceof StackOverflowError && thread == this) {

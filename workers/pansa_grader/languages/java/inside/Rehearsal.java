@@ -24,14 +24,15 @@ public final class Rehearsal {
 
     public static void readAndWrite() throws Exception {
         Scanner scanner = new Scanner("1 2.5 word\n");
-        StringTokenizer words = new StringTokenizer(new BufferedReader(new StringReader("3")).readLine());
-        List<Integer> values = new ArrayList<>(List.of(scanner.nextInt(), Integer.parseInt(words.nextToken())));
+        String line = new BufferedReader(new StringReader("3")).readLine();
+        int number = Integer.parseInt(new StringTokenizer(line).nextToken());
+        List<Integer> values = new ArrayList<>(List.of(scanner.nextInt(), number));
         values.sort(Comparator.comparingInt(value -> -value));
         Map<Integer, BigInteger> counts = new TreeMap<>();
         counts.merge(new PriorityQueue<>(values).poll(), BigInteger.ONE, BigInteger::add);
         String joined = values.stream().map(String::valueOf).collect(Collectors.joining(" "));
         PrintWriter output = new PrintWriter(System.out);
-        output.printf("%d %.2f %s %s%n", counts.size(), scanner.nextDouble(), scanner.next(), joined);
+        output.printf("%d %.2f %s%n", counts.size(), scanner.nextDouble(), scanner.next() + joined);
         output.flush();
     }
 }
