@@ -27,6 +27,9 @@ class Words:
     statements: Mapping[str, str]  # the statement's path, by natural language
     aliases: tuple[str, ...] = ()
     credit: str | None = None
+    licence: str | None = None  # its name, and who holds the rights
+    tags: tuple[str, ...] = ()
+    difficulty: int | None = None
     constants: Mapping[str, str] = field(default_factory=dict)  # by `name` and `name.variant`
     starter: Mapping[str, str] = field(default_factory=dict)  # by programming language
 

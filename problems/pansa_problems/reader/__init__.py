@@ -60,12 +60,16 @@ def read_words(files: Mapping[str, bytes]) -> Words:
     """A package's words, from files that need hold no tests and no programs."""
     metadata = read_names(files)
     statements = find_statements(files, metadata, notes=[])
+    additions = read_additions(files)
     return Words(
         files=files,
         titles=find_titles(files, metadata, statements),
         statements=statements,
-        aliases=read_additions(files).aliases,
+        aliases=additions.aliases,
         credit=metadata.credit,
+        licence=metadata.licence,
+        tags=metadata.tags,
+        difficulty=additions.difficulty,
         constants=metadata.constant_values,
         starter=find_starter(files, notes=[]),
     )
@@ -97,6 +101,9 @@ def read_package(files: Mapping[str, bytes]) -> Package:
         with_protocols(with_solver_settings(package, additions), additions.protocols),
         files=files,
         starter=starter,
+        licence=metadata.licence,
+        tags=metadata.tags,
+        difficulty=additions.difficulty,
         root=with_titles(package.root, additions.subtask_titles),
         checker_limits=metadata.checker_limits,
         source_bytes=metadata.source_bytes,

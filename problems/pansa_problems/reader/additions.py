@@ -15,6 +15,7 @@ from pydantic import (
 
 from pansa_problems.documents import BadValue, Section, read_yaml, validate
 from pansa_problems.input_format import InputFormat, Integers, Table
+from pansa_problems.labels import EASIEST, HARDEST
 from pansa_problems.languages import LANGUAGES
 from pansa_problems.limits import LimitOverride
 from pansa_problems.messages import Message, message, verbatim
@@ -109,6 +110,7 @@ class Protocols(_Closed):
 
 class Additions(_Closed):
     aliases: Annotated[tuple[_Alias, ...], Field(max_length=20)] = ()
+    difficulty: Annotated[int, Field(ge=EASIEST, le=HARDEST)] | None = None
     comparison: Comparison | None = None
     protocols: Protocols = Protocols()
     interactor: _Path | None = None

@@ -17,6 +17,7 @@ from pansa_problems.documents import (
     validate,
     words,
 )
+from pansa_problems.labels import clean_tags
 from pansa_problems.language_choice import WRITTEN_LANGUAGES
 from pansa_problems.languages import LANGUAGES
 from pansa_problems.limits import Limits
@@ -45,6 +46,14 @@ _UNSUPPORTED = {
 }
 _KNOWN_KINDS = {"pass-fail", "score", "scoring", "default", "custom", "interactive"}
 _UNUSED_KEYS = {"uuid", "version", "license", "rights_owner", "keywords", "source_url"}
+# The format's other values, such as `permission`, give a reader no rights.
+_LICENCES = {
+    "public domain": "Public domain",
+    "cc0": "CC0",
+    "cc by": "CC BY",
+    "cc by-sa": "CC BY-SA",
+    "educational": "Educational use",
+}
 _ON_REJECT = {"first_error": "break", "grade": "continue"}
 # Those that are read, and those that only name or colour the problem in DOMjudge.
 _INI_KEYS = {
@@ -200,6 +209,22 @@ class Metadata(Section):
         authors = self.credits.get("authors") if isinstance(self.credits, dict) else self.credits
         parts = (", ".join(_names(self.source)), ", ".join(_names(authors or self.author)))
         return " · ".join(filter(None, parts)) or None
+
+    @property
+    def licence(self) -> str | None:
+        """One line that names the licence and the owner of the rights."""
+        given = self.model_extra or {}
+        name = _LICENCES.get(str(given.get("license")).lower())
+        owners = ", ".join(_names(given.get("rights_owner")))
+        return " · ".join(filter(None, (name, owners and f"© {owners}"))) or None
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """From `keywords`, which the legacy format gives as one string."""
+        given = (self.model_extra or {}).get("keywords")
+        if isinstance(given, str):
+            given = given.split("," if "," in given else None)
+        return clean_tags(_names(given))
 
 
 def read_metadata(files: Mapping[str, bytes], notes: list[Message]) -> Metadata:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from sqlalchemy import ColumnElement, case, func, or_, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
 from pansa_problems.dialogues import Turn
 from pansa_problems.language_choice import allows
@@ -21,7 +21,7 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import own_submissions, usable_problems, visible_problems
 from pansa_service.errors import NotFound
 from pansa_service.names import name_key, printable, search_key
-from pansa_service.problems.finding import find_problem, require_active_set
+from pansa_service.problems.finding import SHOWN_SET_ID, find_problem, require_active_set
 from pansa_service.problems.words import published_words
 from pansa_service.queue import workers
 from pansa_service.service import Service
@@ -31,19 +31,7 @@ from pansa_service.storage.states import TestSetStatus
 from pansa_service.views import MAX_PAGE_SIZE, Page, Score, View, page_of
 
 _NUMBER = re.compile(r"(?:#|no\.|problem|문제)?([0-9]+)(?:번)?(?:문제)?")  # as people write one
-_Other = aliased(TestSetRow)
-_SHOWN_ID = (
-    select(_Other.id)
-    .where(_Other.problem_id == Problem.id, _Other.limits.is_not(None))
-    .where(_Other.status.in_((TestSetStatus.ACTIVE, TestSetStatus.BUILDING)))
-    .order_by(_Other.status != TestSetStatus.ACTIVE, _Other.version.desc())
-    .limit(1)
-)
-# Each problem's active test set, or else the newest that is being built. With neither, a problem
-# could never take a submission, and is not shown.
-_SHOWN_SETS = select(TestSetRow).join(
-    Problem, TestSetRow.id == _SHOWN_ID.correlate(Problem).scalar_subquery()
-)
+_SHOWN_SETS = select(TestSetRow).join(Problem, TestSetRow.id == SHOWN_SET_ID)
 
 
 class LimitsView(View):
@@ -82,7 +70,7 @@ class ProblemSummary(View):
     limits: LimitsView
     hidden: bool
     may_use: bool  # in a round of the viewer's own; false for a hidden one that they only solve
-    has_tests: bool  # false while its first tests are being built
+    has_tests: bool  # false until its first tests are built
     standing: Standing | None = None
 
 
@@ -98,6 +86,7 @@ class ProblemView(ProblemSummary):
     needs_pypy: bool  # an accepted solution of its authors passes under PyPy, and not CPython
     max_score: Score
     credit: str | None
+    licence: str | None
     test_set: int | None
     exam: bool
 
@@ -160,6 +149,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
         starter=dict(words.starter),
         max_score=package.max_score,
         credit=words.credit,
+        licence=words.licence,
         test_set=shown.version if is_built else None,
         exam=shown.problem.exam,
     )

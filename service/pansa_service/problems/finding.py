@@ -1,7 +1,7 @@
 """Finding a problem by any of its names, and the tests that it is graded on."""
 
-from sqlalchemy import bindparam, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, exists, func, select
+from sqlalchemy.orm import Session, aliased
 
 from pansa_service.access.permissions import (
     AUTHOR,
@@ -13,11 +13,27 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_problems
 from pansa_service.errors import Conflict, NotFound, Unavailable
 from pansa_service.names import name_key, printable
-from pansa_service.storage.models import Alias, Problem, Revision, TestSetRow
+from pansa_service.storage.models import Alias, Origin, Problem, Revision, TestSetRow
 from pansa_service.storage.states import TestSetStatus
 
 _ACTIVE = select(TestSetRow).where(
     TestSetRow.problem_id == bindparam("id"), TestSetRow.status == TestSetStatus.ACTIVE
+)
+_Set = aliased(TestSetRow)
+_IS_COMING = _Set.status.in_((TestSetStatus.UNBUILT, TestSetStatus.BUILDING))
+_HAS_FAILED = _Set.status.in_((TestSetStatus.FAILED, TestSetStatus.CANCELLED))
+_IS_COLLECTED = exists().where(Origin.problem_id == _Set.problem_id).correlate(_Set)
+# Of the `Problem` in an outer query: its active test set, or else the newest that is still to be
+# built. A problem with neither is not shown, unless it came from a collection: learners could open
+# that before its build failed, and their submissions may be waiting for another.
+SHOWN_SET_ID = (
+    select(_Set.id)
+    .where(_Set.problem_id == Problem.id, _Set.limits.is_not(None))
+    .where((_Set.status == TestSetStatus.ACTIVE) | _IS_COMING | (_HAS_FAILED & _IS_COLLECTED))
+    .order_by(_Set.status != TestSetStatus.ACTIVE, _HAS_FAILED, _Set.version.desc())
+    .limit(1)
+    .correlate(Problem)
+    .scalar_subquery()
 )
 
 

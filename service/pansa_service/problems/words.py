@@ -7,13 +7,21 @@ words that arrive with tests, when those are first activated, cannot undo a late
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
+from pansa_problems.labels import number_among
 from pansa_problems.reader.additions import PANSA_YAML, read_additions
 from pansa_problems.reader.languages import allowed_languages
 from pansa_problems.reader.metadata import DOMJUDGE_INI, PROBLEM_YAML
 from pansa_problems.words import Words
 from pansa_service.names import name_key, search_key
 from pansa_service.storage.database import upsert
-from pansa_service.storage.models import Alias, Problem, RevisionFile, TestSetRow, WordsRow
+from pansa_service.storage.models import (
+    Alias,
+    Problem,
+    ProblemTag,
+    RevisionFile,
+    TestSetRow,
+    WordsRow,
+)
 from pansa_service.storage.models.files import Blob, BlobPiece
 from pansa_service.storage.states import TestSetStatus
 
@@ -33,9 +41,14 @@ def published_words(session: Session, problem: Problem) -> WordsRow:
 
 
 def publish(session: Session, problem: Problem, version: int, words: Words) -> None:
-    """The problem takes the names and the languages that these words give it."""
+    """The problem takes the names, the labels and the languages that these words give it."""
     problem.words_version, problem.titles = version, dict(words.titles)
     problem.languages = allowed_languages(_published_settings(session, problem))
+    problem.number, problem.has_statement = number_among(words.aliases), bool(words.statements)
+    if not problem.labelled_by_staff:
+        problem.difficulty = words.difficulty
+        session.execute(delete(ProblemTag).where(ProblemTag.problem_id == problem.id))
+        session.add_all(ProblemTag(problem_id=problem.id, tag=tag) for tag in words.tags)
     names = (*words.aliases, *words.titles.values())
     problem.search_key = " ".join(sorted(set(map(search_key, (problem.slug, *names)))))
     session.execute(delete(Alias).where(Alias.problem_id == problem.id))

@@ -15,6 +15,7 @@ class Status(StrEnum):
 
 
 class TestSetStatus(StrEnum):
+    UNBUILT = "unbuilt"  # a collection's, until somebody needs the tests
     BUILDING = "building"
     READY = "ready"
     ACTIVE = "active"
@@ -68,7 +69,7 @@ def state_name(status: TestSetStatus | RejudgeStatus) -> Message:
     """The state of a version or a rejudge, as a word within a sentence."""
     names = (
         *(message("building"), message("ready"), message("active"), message("failed")),
-        *(message("pruned"), message("cancelled")),
+        *(message("unbuilt"), message("pruned"), message("cancelled")),
         *(message("running"), message("applied"), message("discarded")),
     )
     return {name.id: name for name in names}[status.value]

@@ -5,13 +5,21 @@ No key points in a circle, so a backup can be restored table by table.
 
 from pansa_service.storage.models.accounts import Attempt, Secret, SpentKey, Token, User
 from pansa_service.storage.models.base import Base
+from pansa_service.storage.models.collections import Collection, Origin, SkippedFolder
 from pansa_service.storage.models.comparisons import ComparisonRow
 from pansa_service.storage.models.courses import Course, Member, Role
 from pansa_service.storage.models.diagnoses import DiagnosisRow, DisagreementRow, FailedTestRow
 from pansa_service.storage.models.drafts import Draft, DraftFile
 from pansa_service.storage.models.files import Blob
 from pansa_service.storage.models.operations import AuditEntry, Counter
-from pansa_service.storage.models.problems import Alias, Problem, Revision, RevisionFile, WordsRow
+from pansa_service.storage.models.problems import (
+    Alias,
+    Problem,
+    ProblemTag,
+    Revision,
+    RevisionFile,
+    WordsRow,
+)
 from pansa_service.storage.models.queue import Job, Worker
 from pansa_service.storage.models.rejudges import Rejudge
 from pansa_service.storage.models.rounds import (
@@ -38,6 +46,7 @@ __all__ = [
     "AuditEntry",
     "Base",
     "Blob",
+    "Collection",
     "ComparisonRow",
     "Counter",
     "Course",
@@ -50,9 +59,11 @@ __all__ = [
     "Job",
     "Judging",
     "Member",
+    "Origin",
     "Override",
     "Participation",
     "Problem",
+    "ProblemTag",
     "Rejudge",
     "Revision",
     "RevisionFile",
@@ -64,6 +75,7 @@ __all__ = [
     "Scoring",
     "Secret",
     "Sighting",
+    "SkippedFolder",
     "SpentKey",
     "Submission",
     "TestRow",

@@ -2,6 +2,9 @@
 
 from sqlalchemy import (
     ForeignKey,
+    Index,
+    false,
+    true,
 )
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -15,7 +18,7 @@ from pansa_service.storage.toolchains import Toolchains
 
 class Problem(Base):
     __tablename__ = "problems"
-    __table_args__ = (NEVER_REUSE_IDS,)
+    __table_args__ = (Index(None, "collection_id", "number"), NEVER_REUSE_IDS)
 
     id: Mapped[Key]
     slug: Mapped[str] = mapped_column(unique=True)
@@ -33,13 +36,31 @@ class Problem(Base):
     hidden_tests: Mapped[HiddenTests] = mapped_column(
         default=HiddenTests.SECRET, server_default=HiddenTests.SECRET.value
     )
+    collection_id: Mapped[int | None]  # null for a problem that was made or imported by itself
+    # These three, and the tags, are copied from the published words too.
+    number: Mapped[int | None] = mapped_column(index=True)  # another problem may have the same
+    has_statement: Mapped[bool] = mapped_column(default=True, server_default=true())
+    difficulty: Mapped[int | None]
+    # Staff have set the tags and the difficulty, so a package no longer does.
+    labelled_by_staff: Mapped[bool] = mapped_column(default=False, server_default=false())
+
+
+class ProblemTag(Base):
+    __tablename__ = "problem_tags"
+
+    problem_id: Mapped[int] = mapped_column(
+        ForeignKey("problems.id", ondelete="CASCADE"), primary_key=True
+    )
+    tag: Mapped[str] = mapped_column(primary_key=True, index=True)
 
 
 class Alias(Base):
     __tablename__ = "aliases"
 
     key: Mapped[str] = mapped_column(primary_key=True)
-    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id", ondelete="CASCADE"))
+    problem_id: Mapped[int] = mapped_column(
+        ForeignKey("problems.id", ondelete="CASCADE"), index=True
+    )
 
 
 class Revision(Base):

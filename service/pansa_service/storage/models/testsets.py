@@ -34,7 +34,9 @@ class TestSetRow(Base):
     id: Mapped[Key]
     problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id", ondelete="CASCADE"))
     version: Mapped[int]
-    revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id", ondelete="CASCADE"))
+    revision_id: Mapped[int] = mapped_column(
+        ForeignKey("revisions.id", ondelete="CASCADE"), index=True
+    )
     seed: Mapped[int]
     checks: Mapped[Checks]
     as_imported: Mapped[bool]  # keeps generated tests that came with the package, data and all
@@ -46,7 +48,7 @@ class TestSetRow(Base):
     # Hashes by which a repeat of the request that made this version is recognised.
     request_key: Mapped[str | None]
     request_digest: Mapped[str | None]
-    status: Mapped[TestSetStatus] = mapped_column(default=TestSetStatus.BUILDING)
+    status: Mapped[TestSetStatus] = mapped_column(default=TestSetStatus.BUILDING, index=True)
     created_at: Mapped[Created]
     reference: Mapped[str | None]  # the program that the build found fit to give answers
     # Until the build has ended these are the declared limits, with a time of 0 if it derives that.
