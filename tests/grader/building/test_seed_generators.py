@@ -79,6 +79,13 @@ def test_a_second_solution_that_crashes_is_left_out_and_confirms_nothing(build):
     assert any("confirms no answer" in str(it.message) for it in built.report.findings)
 
 
+def test_a_reference_that_exceeds_a_limit_on_this_machine_is_only_a_warning(build):
+    greedy = "n = int(input())\nheld = b'x' * (n == 3) * (60 << 20)\nprint(2 * n)\n"
+    built = build({"metadata.yaml": "memoryLimitMb: 4\n", "correct_b.py": greedy}, Checks.FULL)
+
+    assert (built.report.passed, built.report.solutions[1].verdict) == (True, "MLE")
+
+
 @pytest.mark.parametrize(
     ("recipe", "cause"),
     [

@@ -207,10 +207,17 @@ def _report_miss(
             "No time limit suits both it and the accepted solutions; the limit follows them."
         )
         log.warning(joined([miss.message, reason]), miss.test, name)
+    elif _has_agreed(bench, solution) and judgement.verdict in (Verdict.TLE, Verdict.MLE):
+        log.warning(miss.message, miss.test, name)
     elif too_quick or judgement.verdict is Verdict.TLE:
         log.fault(joined([miss.message, _the_limit(bench, solution)]), miss.test, name)
     else:
         log.fault(miss.message, miss.test, name)
+
+
+def _has_agreed(bench: Bench, solution: Solution) -> bool:
+    """Such a solution is there to confirm answers, and was accepted on another machine."""
+    return bench.test_set.package.solvers_must_agree and solution.must_pass
 
 
 def check_margins(bench: Bench, solution: Solution, results: Results, log: Log) -> None:
