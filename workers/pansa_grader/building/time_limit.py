@@ -15,6 +15,7 @@ from pansa_problems.limits import LanguageLimits, LimitOverride
 from pansa_problems.messages import message
 from pansa_problems.package import Solution
 from pansa_problems.results import TestResult
+from pansa_problems.verdicts import Verdict
 
 DEFAULT_TIME_LIMIT_MS = 5_000
 # Solutions are measured under this limit. One that needs more was not written for our Python.
@@ -84,16 +85,36 @@ def _bounding_ms(bench: Bench, solution: Solution) -> int | None:
     A jury that also has compiled solutions shares one limit among all languages, and timed its
     Python under PyPy. With CPython's time, its slow compiled solutions would pass.
     """
-    package, own_ms = bench.test_set.package, _measure(bench, solution)
-    program = under_pypy(bench.tools, solution.program)
+    package, program = bench.test_set.package, under_pypy(bench.tools, solution.program)
+    if program is None:
+        return _measure(bench, solution)
     is_shared = any(s.program.language not in _PYTHONS for s in package.solutions)
     # A solution within this time leaves the limit at its least value, whatever runs it.
     negligible_ms = package.timing.resolution_ms / package.timing.ac_to_time_limit
-    is_sound = own_ms is not None and (not is_shared or own_ms <= negligible_ms)
-    if program is None or is_sound:
+    own_ms = (
+        _measure_within(bench, solution, negligible_ms) if is_shared else _measure(bench, solution)
+    )
+    if own_ms is not None:
         return own_ms
-    times = (own_ms, _measure(bench, replace(solution, program=program)))
-    return min((time_ms for time_ms in times if time_ms is not None), default=None)
+    pypy_ms = _measure(bench, replace(solution, program=program))
+    if not is_shared:
+        return pypy_ms
+    if pypy_ms is None:
+        return _measure(bench, solution)
+    # CPython can take minutes over all tests, and counts only if it is the quicker.
+    own_ms = _measure_within(bench, solution, pypy_ms) if pypy_ms > negligible_ms else None
+    return pypy_ms if own_ms is None else own_ms
+
+
+def _measure_within(bench: Bench, solution: Solution, most_ms: float) -> int | None:
+    """As `_measure`, but None as soon as a test takes longer than this."""
+    time_ms = math.ceil(most_ms / bench.tools.runner.time_factor)
+    test_set = replace(bench.test_set, limits=bench.test_set.package.limits(time_ms))
+    hurried = Bench(bench.tools, test_set, dict(bench.known))
+    slowest_ms = _measure(hurried, solution)
+    # A run that was stopped early says nothing about the real limit.
+    bench.known.update({key: r for key, r in hurried.known.items() if r.verdict is not Verdict.TLE})
+    return slowest_ms
 
 
 def _measure(bench: Bench, solution: Solution) -> int | None:
