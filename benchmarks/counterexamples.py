@@ -1,4 +1,4 @@
-"""How small and how quick the counterexamples are, for every wrong program of the bundled problems.
+"""How small and how quick the counterexamples are, for the bundled problems' wrong Python programs.
 
     python benchmarks/counterexamples.py [SLUG ...] [--seeds 3] [--short] [--only TEXT] [--show]
 
@@ -72,6 +72,7 @@ def measure(runner: Runner, test_set: TestSet, options: argparse.Namespace) -> l
         solution
         for solution in test_set.package.solutions
         if "accepted/" not in solution.program.name and options.only in solution.program.name
+        if solution.program.language == "python3"
     ]
     rows = []
     for solution in solutions[-SHORT_RUN_PROGRAMS:] if options.short else solutions:
@@ -80,7 +81,7 @@ def measure(runner: Runner, test_set: TestSet, options: argparse.Namespace) -> l
         judgement = Judgement(expected_verdict(solution), Decimal(0), Decimal(100))
         for seed in range(options.seeds):
             start = time.perf_counter()
-            diagnosis = diagnose(runner, test_set, source, "python3", judgement, seed=seed)
+            diagnosis = diagnose(runner, test_set, source, program.language, judgement, seed=seed)
             seconds = time.perf_counter() - start
             rows.append(Row(judgement.verdict, diagnosis.counterexample is not None, seconds))
             print(

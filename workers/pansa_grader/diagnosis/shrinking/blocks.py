@@ -10,7 +10,8 @@ from itertools import product
 from pansa_grader.diagnosis.shrinking.text import Text, integer
 
 _MOST_GUESSES = 3
-_SUMS = ((0,), (1,), (0, 1), (2,), (0, 0), (1, 2), (0, 2), (0, 1, 2), ())
+_MOST_STEPS = 300_000  # blocks that are walked over, by all rules together
+_SUMS = ((0,), (1,), (0, 1), (2,), (0, 0), (1, 2), (0, 2), (0, 1, 2))
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,16 @@ def block_bounds(text: Text, rows: range, count: int | None) -> list[list[int]]:
     Each way lists the first line of every block, and then the end of the last.
     """
     found: list[list[int]] = []
-    for bounds in _guesses(text, rows, count) if len(rows) > 2 else ():
+    for bounds in (
+        _guesses(text, rows, count) if len(rows) > max(count or 0, 2) and count != 1 else ()
+    ):
         blocks = len(bounds) - 1
-        if 1 < blocks < len(rows) and count in (None, blocks) and bounds not in found:
+        if (
+            1 < blocks < len(rows)
+            and bounds[-1] == rows.stop
+            and count in (None, blocks)
+            and bounds not in found
+        ):
             found.append(bounds)
         if len(found) == _MOST_GUESSES:
             break
@@ -45,8 +53,15 @@ def block_bounds(text: Text, rows: range, count: int | None) -> list[list[int]]:
 
 
 def _guesses(text: Text, rows: range, count: int | None) -> Iterator[list[int]]:
+    steps_left = _MOST_STEPS
     for rule in _RULES:
-        yield _walk(text, rows, rule, count or len(rows))
+        bounds = _walk(text, rows, rule, min(count or len(rows), steps_left))
+        steps_left -= len(bounds)
+        if bounds[-1] == rows.stop:
+            yield bounds
+    for length in (2, 3) if count is None else ():
+        if len(rows) % length == 0:
+            yield [*rows[::length], rows.stop]
     lines = text.lines
     first, last = lines[rows[0]], lines[rows[-1]]
     yield [row for row in rows if len(lines[row]) == len(first)] + [rows.stop]
@@ -55,18 +70,18 @@ def _guesses(text: Text, rows: range, count: int | None) -> Iterator[list[int]]:
 
 
 def _walk(text: Text, rows: range, rule: tuple[_Part, ...], most: int) -> list[int]:
-    """The bounds that the rule gives, or none if it does not end where the lines do."""
+    """The bounds that the rule gives, as far as it fits the lines."""
     bounds = [rows.start]
     while (row := bounds[-1]) < rows.stop:
         if len(bounds) > most or len(text.lines[row]) != len(text.lines[rows.start]):
-            return []
+            break
         for part in rule:
             line = text.lines[row + part.row] if row + part.row < rows.stop else []
             values = [integer(line[at]) if at < len(line) else None for at in part.columns]
             if any(value is None or value < 0 for value in values):
-                return []
+                return bounds
             row += part.fixed + sum(filter(None, values))
         if row == bounds[-1]:
-            return []
+            break
         bounds.append(row)
-    return bounds if bounds[-1] == rows.stop else []
+    return bounds

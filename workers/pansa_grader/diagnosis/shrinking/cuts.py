@@ -104,9 +104,9 @@ class Cut:
 
     @cached_property
     def _first_name(self) -> int:
-        """Items are numbered from 1, unless a 0 is below the count and its own value is not."""
-        tokens = {token for line in self._text.lines[self._counts[0][0] + 1 :] for token in line}
-        return 0 if b"0" in tokens and b"%d" % self._size not in tokens else 1
+        """Items are numbered from 1, unless there is a 0, and no value is as high as the count."""
+        times = self._text.token_counts
+        return 0 if times[b"0"] and times[b"%d" % self._size] <= len(self._counts) else 1
 
     def _shifted(self, value: int) -> int:
         """An item's new number. A dropped item takes that of the kept one before it."""

@@ -184,7 +184,7 @@ class _Dropping:
         for rows in (range(end), range(end - 1), range(1, end - 1), range(1, end)):
             if len(rows) > 1 and not any(overlap(rows, span.rows) for span in self._known):
                 yield Span(Axis.LINES, rows, one_each(len(rows)))
-        for rows in (range(end), range(end - 1)):
+        for rows in (range(end), range(end - 1)) if (0, 0) not in self._attempts.counts else ():
             for bounds in block_bounds(text, rows, None):
                 yield Span(Axis.LINES, rows, in_blocks(bounds))
         for run in text.runs[:_FEW_LINES]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from pansa_grader.diagnosis.shrinking.cuts import Cut, with_numbers
+from pansa_grader.diagnosis.shrinking.cuts import Cut, counts_what_follows, with_numbers
 from pansa_grader.diagnosis.shrinking.spans import Axis, Span, guesses, possible_counts, spans_of
 from pansa_grader.diagnosis.shrinking.text import Place, Text, integer
 
@@ -24,14 +24,14 @@ def edited(text: Text, random: Random, *, may_grow: bool) -> bytes:
 
 
 def _values(text: Text) -> list[Place]:
-    """The integers that are unlikely to be counts: no list below has exactly their length."""
-    counts = {
-        place
-        for place in list(possible_counts(text))[:4]
-        if (place[0] == 0 or len(text.lines[place[0]]) == 1)
-        and any(span.doubt == 0 for span in spans_of(text, place))
-    }
-    return [place for place in text.numbers if place not in counts] or list(text.numbers)
+    """The integers that are unlikely to be counts, as no list has their length."""
+    lengths = {len(text.lines) - 1, *map(len, text.runs[1:]), *map(len, text.lines[1:])}
+    values = [
+        (row, column)
+        for (row, column), value in text.numbers.items()
+        if not (value in lengths if row == 0 else counts_what_follows(text, row))
+    ]
+    return values or list(text.numbers)
 
 
 def _change_numbers(text: Text, random: Random) -> bytes:

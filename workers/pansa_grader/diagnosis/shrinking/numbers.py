@@ -12,6 +12,7 @@ _FIRST_VALUES = 40  # of a lone integer, which are always tried in order
 _NEIGHBOURS = 8  # of a lone integer, tried on each side of the boundary that a bisection found
 _LONGEST_SCAN = 2000
 _DOUBLED_UP_TO = 16
+_MOST_REFUSALS = 12
 
 
 def _free(attempts: Attempts) -> dict[Place, int]:
@@ -32,11 +33,15 @@ def _set(attempts: Attempts, places: Iterable[Place], value: int) -> Outcome:
 def clear_numbers(attempts: Attempts) -> None:
     """Set ever shorter stretches of integers to 0, or to 1 where 0 is not allowed."""
     places = list(_free(attempts))
+    refusals = 0  # of zeros, in a row
     for count in (len(places), *halvings(len(places))) if len(places) > 1 else ():
         for start in range(0, len(places), count):
             stretch = places[start : start + count]
-            if _set(attempts, stretch, 0) is Outcome.INVALID:
+            if refusals == _MOST_REFUSALS or _set(attempts, stretch, 0) is Outcome.INVALID:
+                refusals = min(refusals + 1, _MOST_REFUSALS)
                 _set(attempts, stretch, 1)
+            else:
+                refusals = 0
 
 
 def lower_all(attempts: Attempts) -> None:

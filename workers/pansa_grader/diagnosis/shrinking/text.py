@@ -3,9 +3,10 @@
 import re
 import string
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 
 Place = tuple[int, int]  # a line, and a token in it, both counted from 0
 Weight = tuple[int, int, int, int]
@@ -87,6 +88,10 @@ class Text:
             for row in range(len(self.lines))
             for place, value in self.numbers_in(row).items()
         }
+
+    @cached_property
+    def token_counts(self) -> Counter[bytes]:
+        return Counter(chain.from_iterable(self.lines))
 
     def run_at(self, row: int) -> range:
         return self.runs[bisect_right(self.runs, row, key=lambda run: run.stop)]

@@ -1,0 +1,141 @@
+"""Counterexamples for mutants of real accepted solutions, on problems that declare no shape.
+
+    python benchmarks/shrinking --checkout TESTCASE_AC [--count 110] [--contests FOLDER ...]
+        [--shrinkray PYTHON] [--results DIR] [--minutes M] [--again] [--only TEXT] [--show]
+
+TESTCASE_AC is a checkout of testcase-ac/testcase-ac, whose folders are taken in an order that the
+seed decides. Each problem gives one mutant that its tests reject. PYTHON is an interpreter that has
+shrinkray installed. Results are kept for each problem, so a run can be stopped and resumed, and
+`--again` repeats only the misses. `--count 3` takes about a minute.
+
+The targets: no false counterexample; one for 95% of the mutants; a median of 6 tokens where the
+generator's inputs are small; 2 s at the median; a smaller input than shrinkray's in 9 cases of 10.
+"""
+
+import argparse
+import json
+import statistics
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from random import Random
+
+from measuring import Outcome, measure
+from rival import Rival
+
+from pansa_grader.languages import open_sandbox
+from pansa_grader.runner import Runner
+
+SMALL_TOKENS = 100  # a generator's inputs are small if their median has no more
+MOST_PACKAGE_BYTES = 8 * 2**20
+
+
+def chosen_folders(options: argparse.Namespace) -> dict[str, Path]:
+    folders = {}
+    if options.checkout:
+        able = [
+            folder
+            for folder in sorted((options.checkout / "testcase" / "boj").iterdir())
+            if all(any(folder.glob(name)) for name in ("correct*", "generator*", "validator.cpp"))
+        ]
+        Random(options.seed).shuffle(able)
+        folders |= {f"boj-{folder.name}": folder for folder in able[: options.count]}
+    packages = [
+        (f"{contest.resolve().name}-{path.parent.name}", path.parent)
+        for contest in options.contests
+        for path in sorted(contest.rglob("problem.yaml"))
+        if sum(file.lstat().st_size for file in path.parent.rglob("*")) <= MOST_PACKAGE_BYTES
+        and any((path.parent / "data" / "secret").rglob("*.in"))
+    ]
+    Random(options.seed).shuffle(packages)
+    folders |= dict(packages[: options.packages])
+    return {name: folder for name, folder in folders.items() if options.only in name}
+
+
+def race_result(outcome: Outcome, *, by_bytes: bool = False) -> str:
+    ours, theirs = (outcome.race[name][by_bytes:] for name in ("ours", "shrinkray"))
+    return "wins" if ours < theirs else "ties" if ours == theirs else "losses"
+
+
+def is_a_miss(outcome: Outcome) -> bool:
+    lost = bool(outcome.race) and race_result(outcome) == "losses"
+    return not outcome.left_out and (not outcome.found_by or bool(outcome.fault) or lost)
+
+
+def summarise(title: str, outcomes: list[Outcome]) -> None:
+    mutants = [outcome for outcome in outcomes if not outcome.left_out]
+    found = [outcome for outcome in mutants if outcome.found_by]
+    if not found:
+        return
+    left_out = Counter(o.left_out.partition(":")[0] for o in outcomes if o.left_out)
+    print(f"{title}: {len(mutants)} problems with a rejected mutant; left out: {dict(left_out)}")
+    print(f"  found {len(found)} ({len(found) / len(mutants):.0%}):", end=" ")
+    print(dict(Counter(outcome.found_by for outcome in found)), end="; ")
+    print(f"{sum(outcome.fails_a_sample for outcome in mutants)} mutants fail a sample")
+    print(f"  false: {sum(bool(o.fault) for o in found)};", end=" ")
+    print(f"disagreements: {sum(outcome.disagreement for outcome in mutants)}")
+    small = [o.tokens for o in found if o.has_generator and o.usual_tokens <= SMALL_TOKENS]
+    print(f"  median tokens: {statistics.median(outcome.tokens for outcome in found)}", end="")
+    print(f"; {statistics.median(small)} on {len(small)} with small inputs" if small else "")
+    print(
+        f"  median {statistics.median(o.seconds for o in mutants):.1f} s of work, "
+        f"worst {max(o.seconds for o in mutants):.1f} s; "
+        f"median {statistics.median(o.wall_seconds for o in mutants):.1f} s on the clock"
+    )
+    if raced := [outcome for outcome in mutants if outcome.race]:
+        for by_bytes, order in enumerate(("tokens, then bytes", "bytes")):
+            results = Counter(race_result(o, by_bytes=bool(by_bytes)) for o in raced)
+            print(f"  against shrinkray, by {order}: {dict(sorted(results.items()))}")
+        for name in ("start", "ours", "shrinkray"):
+            print(f"  median tokens, {name}: {statistics.median(o.race[name][0] for o in raced)}")
+
+
+def options_given() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--checkout", type=Path, metavar="TESTCASE_AC")
+    parser.add_argument("--count", type=int, default=110, help="folders of the checkout")
+    parser.add_argument("--contests", nargs="*", type=Path, default=[], metavar="FOLDER")
+    parser.add_argument("--packages", type=int, default=30, help="of those in the contests")
+    parser.add_argument("--shrinkray", type=Path, metavar="PYTHON")
+    default_results = Path(tempfile.gettempdir(), "pansa-shrinking")
+    parser.add_argument("--results", type=Path, default=default_results, metavar="DIR")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--minutes", type=float, default=float("inf"))
+    parser.add_argument("--again", action="store_true")
+    parser.add_argument("--only", default="", metavar="TEXT")
+    parser.add_argument("--show", action="store_true", help="print each problem's result")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = options_given()
+    deadline = time.monotonic() + 60 * options.minutes
+    rival = Rival(options.shrinkray) if options.shrinkray else None
+    options.results.mkdir(parents=True, exist_ok=True)
+    outcomes = {}
+    with open_sandbox() as sandbox:
+        for name, folder in (folders := chosen_folders(options)).items():
+            kept = options.results / f"{name}.json"
+            outcome = Outcome(**json.loads(kept.read_text())) if kept.exists() else None
+            is_due = outcome is None or (options.again and is_a_miss(outcome))
+            if is_due and (started := time.monotonic()) < deadline:
+                outcome = measure(Runner(sandbox), folder, options.seed, rival)
+                kept.write_text(json.dumps(asdict(outcome), indent=1))
+                print(f"{name}: {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
+            if outcome:
+                outcomes[name] = outcome
+                if options.show or is_a_miss(outcome):
+                    print(name, outcome, flush=True)
+    if rival:
+        rival.close()
+    summarise("testcase.ac", [o for name, o in outcomes.items() if name.startswith("boj-")])
+    summarise("contests", [o for name, o in outcomes.items() if not name.startswith("boj-")])
+    summarise("all", list(outcomes.values()))
+    if left := len(folders) - len(outcomes):
+        print(f"{left} problems are still to do.")
+
+
+main()
