@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pansa_grader.diagnosis.shrinking import Scale, Text, edited, explore, shrink
+from pansa_grader.diagnosis.shrinking import Declared, Scale, Text, edited, explore, shrink
+from pansa_problems.input_format import Integers, Table
 
 
 class Reader:
@@ -296,7 +297,18 @@ def test_a_declared_order_of_characters_is_followed():
         return r.word(".*", 3)
 
     assert shrunk(word, ".*.\n", bool) == "...\n"
-    assert shrunk(word, ".*.\n", bool, scale=Scale(b"*.")) == "***\n"
+    assert shrunk(word, ".*.\n", bool, declared=Declared.of((Table(1, 3, "*."),))) == "***\n"
+
+
+def test_declared_counts_save_questions_and_change_no_result():
+    declared = Declared.of((Integers(("N", "M", "K")), Table("N", "M", ".*")))
+    text, guessing, knowing = "3 3 2\n.*.\n**.\n..*\n", [], []
+
+    def fails(value):
+        return value[3].count("*") > 1
+
+    assert shrunk(board, text, fails, guessing) == shrunk(board, text, fails, knowing, declared=declared)
+    assert len(knowing) < len(guessing)
 
 
 def test_exploring_finds_the_values_that_a_shorter_input_needs():

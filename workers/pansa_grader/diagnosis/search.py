@@ -14,13 +14,12 @@ from random import Random
 from pansa_grader.diagnosis.agreement import Doubt, doubt_about
 from pansa_grader.diagnosis.budget import Budget, BudgetSpent, Effort
 from pansa_grader.diagnosis.cases import MAX_INPUT_BYTES, Cases, can_be_shown
-from pansa_grader.diagnosis.shrinking import Attempts, Scale, count_cells, explore, shrink
+from pansa_grader.diagnosis.shrinking import Attempts, Declared, Scale, count_cells, explore, shrink
 from pansa_grader.diagnosis.sources import Fresh, Source, Sources
 from pansa_grader.diagnosis.subject import Subject, is_stalled, is_wrong
 from pansa_grader.evaluation import Evaluation
 from pansa_grader.tools import Case
 from pansa_problems.diagnoses import can_check_new_inputs
-from pansa_problems.input_format import Table
 from pansa_problems.reports import Disagreement
 from pansa_problems.testsets import content_hash
 from pansa_problems.verdicts import Verdict
@@ -74,8 +73,8 @@ class _Search:
         self._subject, self._cases, self._effort, self._sources = subject, cases, effort, sources
         package = cases.tools.package
         self._may_shrink = can_check_new_inputs(package)
-        tables = (part for part in package.input_format or () if isinstance(part, Table))
-        self._scale = Scale("".join(table.characters or "" for table in tables).encode())
+        self._declared = Declared.of(package.input_format)
+        self._scale = Scale(self._declared.simplest_first)
         self._total = self._stage = subject.budget(effort.total_ms)
         self._verdicts: dict[str, Verdict] = {}  # by the input's hash
         self._failed: set[str] = set()
@@ -128,7 +127,9 @@ class _Search:
                 yield data
 
     def _shrink(self, data: bytes) -> Attempts:
-        return shrink(data, self._cases.is_valid, self._fails, scale=self._scale, pulse=self._pulse)
+        return shrink(
+            data, self._cases.is_valid, self._fails, declared=self._declared, pulse=self._pulse
+        )
 
     def _improve(self, best: Attempts) -> None:
         """Shrinking may stick while the input is still large, so go on from other failures."""

@@ -10,6 +10,7 @@ from random import Random
 
 from pansa_grader.diagnosis.shrinking.attempts import Attempts, Check
 from pansa_grader.diagnosis.shrinking.characters import simplify_characters
+from pansa_grader.diagnosis.shrinking.declared import Declared
 from pansa_grader.diagnosis.shrinking.dropping import (
     drop_all_but_ends,
     drop_quickly,
@@ -21,11 +22,12 @@ from pansa_grader.diagnosis.shrinking.numbers import (
     find_least,
     lower_all,
     lower_each,
+    lower_parameters,
     lower_together,
 )
 from pansa_grader.diagnosis.shrinking.text import Scale, Text, count_cells, integer
 
-__all__ = ["Attempts", "Scale", "Text", "count_cells", "edited", "explore", "shrink"]
+__all__ = ["Attempts", "Declared", "Scale", "Text", "count_cells", "edited", "explore", "shrink"]
 
 _FEW_CELLS = 40  # so few can be dropped in every way before any value is lowered
 _MANY_CELLS = 200  # with more, every candidate that keeps most of them is costly
@@ -38,7 +40,7 @@ def shrink(
     is_valid: Check,
     fails: Check,
     *,
-    scale: Scale | None = None,
+    declared: Declared | None = None,
     pulse: Callable[[], None] = lambda: None,
 ) -> Attempts:
     """Shrink a valid failing input; the result's `data` is the lightest that was reached.
@@ -46,7 +48,7 @@ def shrink(
     `fails` is asked only about valid inputs. To stop early, raise from a check or from `pulse`,
     which is called for every candidate: the last input that failed is then the lightest.
     """
-    attempts = Attempts(data, is_valid, fails, scale or Scale(), pulse)
+    attempts = Attempts(data, is_valid, fails, declared or Declared(), pulse)
     _repeat_passes(attempts)
     return attempts
 
@@ -71,6 +73,7 @@ def _repeat_passes(attempts: Attempts) -> None:
     if integer(attempts.data.removesuffix(b"\n")) is not None:
         find_least(attempts)
         return
+    lower_parameters(attempts)
     idle_rounds = 0
     while idle_rounds < _MOST_IDLE_ROUNDS:
         if attempts.weight[0] > _MANY_CELLS and attempts.improves(drop_all_but_ends):

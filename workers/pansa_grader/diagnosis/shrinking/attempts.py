@@ -4,10 +4,11 @@ Invariant: a candidate is run only if it is valid, and kept only if it is lighte
 fails too. So the best is always a valid failing input, and shrinking ends.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from enum import IntEnum
 from hashlib import blake2b
 
+from pansa_grader.diagnosis.shrinking.declared import Declared
 from pansa_grader.diagnosis.shrinking.text import Place, Scale, Text
 
 Check = Callable[[bytes], bool]
@@ -26,16 +27,23 @@ class Attempts:
     """`pulse` is called for every candidate. It, or either check, may raise to end the work."""
 
     def __init__(
-        self, data: bytes, is_valid: Check, fails: Check, scale: Scale, pulse: Callable[[], None]
+        self,
+        data: bytes,
+        is_valid: Check,
+        fails: Check,
+        declared: Declared,
+        pulse: Callable[[], None],
     ) -> None:
         self.data = data
-        self.scale = scale
-        self.weight = scale.weight(data)
+        self.declared = declared
+        self.scale = Scale(declared.simplest_first)
+        self.weight = self.scale.weight(data)
         self.fails = fails
         self.near_misses: list[bytes] = []  # small valid inputs that were lighter, and passed
         # What the passes that drop have learnt about the best, for those that change values.
         self.counts: set[Place] = set()
         self.rows_of_characters: list[range] = []
+        self.outlines: dict[Place, Hashable] = {}  # of the guess that last held for each count
         self._is_valid = is_valid
         self._pulse = pulse
         self._text: Text | None = None

@@ -19,7 +19,7 @@ def simplify_characters(attempts: Attempts) -> None:
     _replace_words(attempts)
     offsets = _offsets(attempts)
     present = sorted({attempts.data[at] for at in offsets}, key=attempts.scale.ranks.__getitem__)
-    for count in (len(offsets), *halvings(len(offsets))) if present[1:] else ():
+    for count in (len(offsets), *halvings(len(offsets))) if len(offsets) > 1 else ():
         for start in range(0, len(offsets), count) if count > 1 else ():
             stretch = offsets[start : start + count]
             _fill(attempts, stretch, _replacements(attempts, present[-1], present)[:1])
@@ -49,7 +49,8 @@ def _replacements(attempts: Attempts, character: int, present: Sequence[int]) ->
     one, ranks = bytes([character]), attempts.scale.ranks
     alike = next((first for is_kind, first in _FIRST_OF_THEIR_KIND if is_kind(one)), b"")
     others = [other for other in present if bytes([other]).isdigit() or not one.isdigit()]
-    options = dict.fromkeys([*others[:1], *alike, *others])
+    blank = attempts.declared.simplest_first[:1] or (b"" if one.isalnum() else b".")
+    options = dict.fromkeys([*blank, *others[:1], *alike, *others])
     return [other for other in options if ranks[other] < ranks[character]][:_MOST_REPLACEMENTS]
 
 

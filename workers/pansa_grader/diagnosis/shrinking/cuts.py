@@ -1,8 +1,8 @@
 """Keeping some of the items that a count counts, and mending the numbers that depend on them."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property, partial
 
 from pansa_grader.diagnosis.shrinking.spans import HEADER_TOKENS, Axis, Guess, Span
 from pansa_grader.diagnosis.shrinking.text import Place, Text, integer, width
@@ -59,34 +59,56 @@ def counts_what_follows(text: Text, row: int) -> bool:
 
 
 class Cut:
-    """An input in which only the `kept` ones of `size` items remain, with its counts lowered."""
+    """An input with only the `kept` items of a list, and with that list's `counts` lowered.
+
+    `others` are the places of other lists' counts, which no repair may change.
+    """
 
     def __init__(
-        self, text: Text, counts: Sequence[Place], size: int, guess: Guess, kept: Sequence[int]
+        self, text: Text, counts: Sequence[Place], guess: Guess, kept: Sequence[int], others: Collection[Place] = (),
     ) -> None:
-        self._text, self._counts, self._size = text, counts, size
+        self._text, self._counts, self._size = text, counts, guess[0].layout.count
+        self._fixed = {*counts, *others}
         self._guess, self._kept = guess, kept
         self._draft = draft_of(text, dict.fromkeys(guess, kept))
 
-    def repairs(self) -> Iterator[Callable[[], bytes]]:
-        """Ways to finish the cut, the one that changes least first. Each is made when called.
+    def repairs(self) -> list[Callable[[], bytes]]:
+        """Ways to make the cut valid, the one that changes least first. Each is made when called.
 
-        The first few come in the same order for every cut, so a caller may remember their places.
+        They come in the same order for every cut of one list, so a caller may remember a place.
         """
-        yield lambda: self._finished(self._draft, {})
+        plain = partial(self._finished, self._draft, {})
         if not self._counts or not self._kept:
-            return
-        yield lambda: self._renaming(self._shifted)
-        yield lambda: self._renaming(self._shifted, own=self._shifted)
-        yield lambda: self._renaming(self._shifted, own=self._ranks())
-        yield lambda: self._renaming(self._shifted, header=self._shifted)
-        yield lambda: self._renaming(self._shifted, first=1)
-        yield lambda: self._renaming(self._capped, own=self._capped)
-        yield lambda: self._renaming(self._capped, own=self._capped, header=self._capped)
-        for change in (self._capped, self._lowered):
-            changes = {place: change(value) for place, value in self._parameters.items()}
-            for some in (*({place: value} for place, value in changes.items()), changes):
-                yield lambda some=some: self._finished(self._draft, some)  # type: ignore[misc]
+            return [plain]
+        shifted, capped = self._shifted, self._capped
+        return [
+            plain,
+            lambda: self._renaming(shifted),
+            lambda: self._renaming(shifted, own=shifted),
+            lambda: self._renaming(shifted, own=self._ranks()),
+            lambda: self._renaming(shifted, header=shifted),
+            lambda: self._renaming(shifted, first=1),
+            lambda: self._renaming(capped, own=capped),
+            lambda: self._renaming(capped, own=capped, header=capped),
+            *self._with_parameters(capped),
+            *self._with_parameters(self._lowered),
+        ]
+
+    def variations(self) -> list[Callable[[], bytes]]:
+        """Further valid forms of a valid cut, in which values keep in step with the items."""
+        if not self._counts or not self._kept:
+            return []
+        in_step = self._with_parameters(self._lowered) if len(self._kept) == self._size - 1 else []
+        return [
+            lambda: self._renaming(self._shifted),
+            lambda: self._renaming(self._shifted, header=self._shifted, first=1),
+            *in_step,
+        ]
+
+    def _with_parameters(self, change: Rename) -> list[Callable[[], bytes]]:
+        changes = {place: change(value) for place, value in self._parameters.items()}
+        each = ({place: value} for place, value in changes.items())
+        return [partial(self._finished, self._draft, some) for some in (*each, changes)]
 
     @cached_property
     def _parameters(self) -> dict[Place, int]:
@@ -97,7 +119,7 @@ class Cut:
             if self._is_own(row) or width(text.lines[row]) > HEADER_TOKENS:
                 break
             found |= text.numbers_in(row)
-        return {at: value for at, value in found.items() if value > 0 and at not in self._counts}
+        return {at: value for at, value in found.items() if value > 0 and at not in self._fixed}
 
     def _is_own(self, row: int) -> bool:
         return any(row in span.rows for span in self._guess)

@@ -1,7 +1,7 @@
 """The passes that drop lines, tokens and characters, with or without a count of them."""
 
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice, product
 
 from pansa_grader.diagnosis.shrinking.attempts import Attempts, Outcome
 from pansa_grader.diagnosis.shrinking.blocks import block_bounds
@@ -49,26 +49,27 @@ class _List:
             any(map(self._attempts.keeps, self._crossings()))
 
     def _keep(self, kept: Sequence[int]) -> Outcome:
-        best = Outcome.HEAVIER
+        if not kept and not self._counts:
+            return Outcome.HEAVIER
+        best, others = Outcome.HEAVIER, self._attempts.counts
         options = [self.guess] if self.guess else self._options
-        cuts = [(g, Cut(self._text, self._counts, self._size, g, kept)) for g in options]
+        cuts = {guess: Cut(self._text, self._counts, guess, kept, others) for guess in options}
         for guess, number, data in self._candidates(cuts):
-            if self.guess not in (None, guess):
-                continue
-            outcome = self._attempts.offer(data)
-            if outcome >= Outcome.PASSES > best:
+            if (best := max(best, self._attempts.offer(data))) >= Outcome.PASSES:
                 self.guess, self._repair = guess, number
-            best = max(best, outcome)
-            if best is Outcome.KEPT or (best is Outcome.PASSES and not self._thorough):
                 break
+        if best is Outcome.PASSES and self._thorough and self.guess:
+            further = (variation() for variation in cuts[self.guess].variations())
+            return Outcome.KEPT if any(map(self._attempts.keeps, further)) else best
         return best
 
-    def _candidates(self, cuts: list[tuple[Guess, Cut]]) -> Iterator[tuple[Guess, int, bytes]]:
-        for guess, cut in cuts:
-            repairs = list(cut.repairs())
+    def _candidates(self, cuts: dict[Guess, Cut]) -> Iterator[tuple[Guess, int, bytes]]:
+        """Every guess with the repair that worked last, and then the likeliest with the others."""
+        for guess, cut in cuts.items():
+            repairs = cut.repairs()
             number = self._repair if self._repair < len(repairs) else 0
             yield guess, number, repairs[number]()
-        for guess, cut in cuts[:_GUESSES_WITH_REPAIRS]:
+        for guess, cut in islice(cuts.items(), _GUESSES_WITH_REPAIRS):
             for number, repair in enumerate(cut.repairs()):
                 if number != self._repair:
                     yield guess, number, (data := repair())
@@ -112,9 +113,10 @@ class _Dropping:
     def run(self) -> None:
         attempts = self._attempts
         before = attempts.data
-        shrink_graphs(attempts, self._depth)
+        if attempts.declared.may_be_a_graph:
+            shrink_graphs(attempts, self._depth)
         self._drop_counted()
-        if attempts.data is before:
+        if attempts.data is before and attempts.declared.counts is None:
             for span in self._uncounted(attempts.text):
                 _List(attempts, (), span.layout.count, [(span,)]).shorten(self._depth)
                 if attempts.data is not before:
@@ -129,6 +131,9 @@ class _Dropping:
         while True:
             text = attempts.text
             counts = {at: value for at, value in possible_counts(text).items() if at > done}
+            if (declared := attempts.declared.counts) is not None:
+                counts = {at: value for at, value in counts.items() if at in declared}
+                attempts.counts |= declared
             for done in counts:
                 self._drop_for(text, done, counts)
                 if attempts.data is not text.data:
@@ -151,24 +156,28 @@ class _Dropping:
             spans = [span for span in spans if span.doubt <= self._thorough]
         if not spans or self._changes_freely(text, place, size):
             return
-        most = _THOROUGH_GUESSES if self._thorough and size > 1 else _QUICK_GUESSES
-        options = guesses(spans)[:most]
+        most = _THOROUGH_GUESSES if self._thorough else _QUICK_GUESSES
+        learnt = attempts.outlines.get(place)
+        options = sorted(guesses(spans), key=lambda guess: _outline(guess) != learnt)
+        options = options[: most if size > 1 else 1]  # few lists may be empty
         items = _List(attempts, [place], size, options)
         items.shorten(self._depth)
         if items.guess:
             attempts.counts.add(place)
+            attempts.outlines[place] = _outline(items.guess)
             self._known += items.guess
             characters = (span.rows for span in items.guess if span.axis is Axis.CHARACTERS)
             attempts.rows_of_characters += characters
         twins = [at for at, value in counts.items() if at[0] == place[0] and value == size]
         may_be_tied = size > 1 and twins[0] == place != twins[-1]  # two sizes that must be equal
         if may_be_tied and attempts.data is text.data and (self._thorough or not items.guess):
-            _List(attempts, twins, size, options).shorten(self._depth)
+            _List(attempts, twins, size, guesses(spans)[:2]).shorten(self._depth)
 
     def _changes_freely(self, text: Text, place: Place, value: int) -> bool:
         """A count cannot change alone, so one question to the validator rules out most integers."""
         others = (text.with_numbers({place: value + step}) for step in (-1, 1))
-        return not text.is_large and any(map(self._attempts.is_valid, others))
+        is_in_doubt = not text.is_large and self._attempts.declared.counts is None
+        return is_in_doubt and any(map(self._attempts.is_valid, others))
 
     def _is_known(self, row: int, *axes: Axis) -> bool:
         return any(
@@ -220,6 +229,11 @@ class _Dropping:
                         yield text.render([[b"%d" % (count - 1)], *rest[1:]])
                     if not self._known and count != 1:
                         yield text.render(rest)
+
+
+def _outline(guess: Guess) -> Hashable:
+    """What stays the same about a guess when its list gets shorter."""
+    return tuple((span.axis, span.column, span.rows.start, span.layout.doubt) for span in guess)
 
 
 def _looks_like_data(text: Text, row: int) -> bool:

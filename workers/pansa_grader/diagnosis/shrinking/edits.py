@@ -115,7 +115,7 @@ def _shorten(text: Text, random: Random) -> bytes:
     if not (options := guesses(spans_of(text, place))[:2]):
         return text.data
     kept = sorted(random.sample(range(size), random.randint(1, size)))
-    repairs = list(Cut(text, [place], size, random.choice(options), kept).repairs())
+    repairs = Cut(text, [place], random.choice(options), kept).repairs()
     return random.choice([repairs[0], random.choice(repairs)])()
 
 

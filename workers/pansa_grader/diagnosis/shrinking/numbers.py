@@ -30,6 +30,14 @@ def _set(attempts: Attempts, places: Iterable[Place], value: int) -> Outcome:
     return attempts.offer(attempts.text.with_numbers(dict.fromkeys(places, value)))
 
 
+def lower_parameters(attempts: Attempts) -> None:
+    """A declared parameter, such as a number of steps, often decides how long a run takes."""
+    for place in attempts.declared.parameters:
+        is_there = place[0] < len(attempts.text.lines)
+        if is_there and (value := attempts.text.numbers_in(place[0]).get(place)):
+            _lower(attempts, [place], value)
+
+
 def clear_numbers(attempts: Attempts) -> None:
     """Set ever shorter stretches of integers to 0, or to 1 where 0 is not allowed."""
     places = list(_free(attempts))
