@@ -210,6 +210,7 @@ def holds_77(value):
             "1 1 1\n*\n",
         ),
         (board, "4 4 3\n" + "....\n" * 4, lambda b: b[0] == b[1] == b[2] + 1, "2 2 1\n..\n..\n"),
+        (board, "2 2 1\n*.\n.*\n", lambda b: b[3].count("*") > 1, "1 2 1\n**\n"),
         (maze, "3 4\n1011\n0110\n1101\n", lambda rows: "010" in rows[-1] + "0", "1 2\n01\n"),
         (brackets, "(()((())))()(())\n", lambda word: "(((" in word, "((()))\n"),
         (lambda r: r.word("abcxyz"), "zyxxcba\n", lambda w: len(set(w)) < len(w), "aa\n"),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations
 
 from pansa_grader.diagnosis.shrinking.attempts import Attempts, Outcome, halvings
 from pansa_grader.diagnosis.shrinking.text import integer
@@ -12,6 +13,7 @@ _FIRST_OF_THEIR_KIND = ((bytes.isdigit, b"01"), (bytes.islower, b"ab"), (bytes.i
 _MOST_REPLACEMENTS = 3
 _MOST_WORDS_REPLACED = 12
 _LONGEST_NAME = 100
+_MOST_SWAPPED = 9
 
 
 def simplify_characters(attempts: Attempts) -> None:
@@ -29,6 +31,16 @@ def simplify_characters(attempts: Attempts) -> None:
         if not _fill(attempts, same, replacements) and len(same) > 1:
             for at in same:
                 _fill(attempts, [at], replacements)
+    if len(offsets) <= _MOST_SWAPPED:
+        _gather(attempts, offsets)
+
+
+def _gather(attempts: Attempts, offsets: Sequence[int]) -> None:
+    """Move the simplest characters to the front, where a whole row of them may then be dropped."""
+    for first, second in combinations(offsets, 2):
+        data = bytearray(attempts.data)
+        data[first], data[second] = data[second], data[first]
+        attempts.offer(bytes(data))
 
 
 def _offsets(attempts: Attempts) -> list[int]:

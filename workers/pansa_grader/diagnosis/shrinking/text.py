@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain, groupby
 
 Place = tuple[int, int]  # a line, and a token in it, both counted from 0
-Weight = tuple[int, int, int, int]
+Weight = tuple[int, int, int, int, bytes]
 
 LARGE_BYTES = 20_000  # a longer input is too slow to look at token by token for every candidate
 
@@ -44,9 +44,10 @@ class Scale:
     def weight(self, data: bytes) -> Weight:
         """Lower is easier to work through by hand."""
         if len(data) > LARGE_BYTES:
-            return len(data), len(data), -data.count(b"0"), -data.count(b"1")
+            return len(data), len(data), -data.count(b"0"), -data.count(b"1"), b""
         magnitude = sum(map(int, _DIGITS.findall(data)))
-        return count_cells(data), len(data), magnitude, sum(data.translate(self.ranks))
+        ranks = data.translate(self.ranks)
+        return count_cells(data), len(data), magnitude, sum(ranks), ranks
 
 
 class Text:
