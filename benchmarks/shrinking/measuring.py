@@ -111,7 +111,7 @@ def _diagnosed(runner: Runner, test_set: TestSet, mutant: Mutant, seed: int) -> 
 
 
 def _fault_in(runner: Runner, test_set: TestSet, mutant: Mutant, found: Diagnosis) -> str | None:
-    """Check a counterexample as the judge would a test, in new boxes and with none of the search."""
+    """Check a counterexample as the judge would a test, in new boxes and apart from the search."""
     assert found.counterexample is not None
     data, package = found.counterexample.input.encode(), test_set.package
     if any(test_set.data[test.input_hash] == data for test in test_set.tests[: mutant.test + 1]):

@@ -1,7 +1,7 @@
 """Our shrinker against shrinkray's, from the same failing input, with the same test and time.
 
-Both call one function in this process, so shrinkray pays for no script and no start-up. Time is that
-of the runs, as a diagnosis counts it, and each shrinker's own CPU time.
+Both call one function in this process, so shrinkray pays for no script and no start-up. Time is
+that of the runs, as a diagnosis counts it, and each shrinker's own CPU time.
 """
 
 import subprocess

@@ -308,7 +308,9 @@ def test_declared_counts_save_questions_and_change_no_result():
     def fails(value):
         return value[3].count("*") > 1
 
-    assert shrunk(board, text, fails, guessing) == shrunk(board, text, fails, knowing, declared=declared)
+    assert shrunk(board, text, fails, guessing) == shrunk(
+        board, text, fails, knowing, declared=declared
+    )
     assert len(knowing) < len(guessing)
 
 

@@ -44,6 +44,8 @@ def doubt_about(tools: ProblemTools, case: Case) -> Doubt | None:
             break
     asked = agreed = 0
     for program, must_finish in _others(tools):
+        if agreed and program.language != reference.language:
+            break  # a third opinion is not worth a compiler's or a virtual machine's start
         if (found := _evaluate(tools, program, case)) is None:
             continue
         if is_wrong(found):

@@ -36,16 +36,12 @@ def block_bounds(text: Text, rows: range, count: int | None) -> list[list[int]]:
     Each way lists the first line of every block, and then the end of the last.
     """
     found: list[list[int]] = []
-    for bounds in (
-        _guesses(text, rows, count) if len(rows) > max(count or 0, 2) and count != 1 else ()
-    ):
+    if count == 1 or len(rows) <= max(count or 0, 2):
+        return found
+    for bounds in _guesses(text, rows, count):
         blocks = len(bounds) - 1
-        if (
-            1 < blocks < len(rows)
-            and bounds[-1] == rows.stop
-            and count in (None, blocks)
-            and bounds not in found
-        ):
+        fits = 1 < blocks < len(rows) and bounds[-1] == rows.stop and count in (None, blocks)
+        if fits and bounds not in found:
             found.append(bounds)
         if len(found) == _MOST_GUESSES:
             break

@@ -65,7 +65,12 @@ class Cut:
     """
 
     def __init__(
-        self, text: Text, counts: Sequence[Place], guess: Guess, kept: Sequence[int], others: Collection[Place] = (),
+        self,
+        text: Text,
+        counts: Sequence[Place],
+        guess: Guess,
+        kept: Sequence[int],
+        others: Collection[Place] = (),
     ) -> None:
         self._text, self._counts, self._size = text, counts, guess[0].layout.count
         self._fixed = {*counts, *others}
