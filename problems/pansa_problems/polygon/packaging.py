@@ -61,7 +61,8 @@ def polygon_package(
         is_percent = found.problem.find("judging[@treat-points-from-checker-as-percent='true']")
         points_are = "points" if is_percent is None else "percent"
     layout = lay_out(testset, tests, points_are=points_are)
-    additions = programs.additions | {"strict": False, "ignore_prompts": ignore_prompts}
+    additions = programs.additions
+    additions.update(strict=False, ignore_prompts=ignore_prompts)
     if points_are == "percent":
         additions["protocols"]["full_points"] = 100
     if titles := dict(_subtask_titles(layout)):
