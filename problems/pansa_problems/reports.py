@@ -42,8 +42,10 @@ class Progress:
 class Side:
     """One party to a disagreement, and what it takes the answer to be."""
 
-    source: str  # the path of a program, or of a stored answer
+    source: str  # the path of a program, or of a stored answer; empty for a submission
     output: str  # its start
+    submission: int | None = None  # the id, where the side is a learner's program
+    has_output: bool = True  # false, with an empty `output`, where that was not kept
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,15 @@ class HiddenTests(StrEnum):
     SHOWN = "shown"  # that, and the test itself
 
 
+class DisagreementKind(StrEnum):
+    """Who differs from the answers that grade."""
+
+    REFERENCES = "references"  # the package's own sources of answers; it takes no submissions
+    SOLUTIONS = "solutions"  # an accepted solution, on an input that is no test; only staff know
+    PROGRAMS = "programs"  # several learners' programs, which agree with each other
+    REPORT = "report"  # a learner says so
+
+
 class JobKind(StrEnum):
     GRADE = "grade"  # of a submission
     RUN = "run"

@@ -8,7 +8,12 @@ from pansa_service.storage.models.base import Base
 from pansa_service.storage.models.collections import Collection, Origin, SkippedFolder
 from pansa_service.storage.models.comparisons import ComparisonRow
 from pansa_service.storage.models.courses import Course, Member, Role
-from pansa_service.storage.models.diagnoses import DiagnosisRow, DisagreementRow, FailedTestRow
+from pansa_service.storage.models.diagnoses import (
+    DiagnosisRow,
+    DisagreementRow,
+    FailedTestRow,
+    WrongOutputRow,
+)
 from pansa_service.storage.models.drafts import Draft, DraftFile
 from pansa_service.storage.models.files import Blob
 from pansa_service.storage.models.operations import AuditEntry, Counter
@@ -85,4 +90,5 @@ __all__ = [
     "User",
     "WordsRow",
     "Worker",
+    "WrongOutputRow",
 ]

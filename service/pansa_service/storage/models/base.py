@@ -19,6 +19,7 @@ from pansa_problems.verdicts import Verdict
 from pansa_service.storage.columns import Id, Moment, utc_now, word
 from pansa_service.storage.states import (
     AddedTestStatus,
+    DisagreementKind,
     HiddenTests,
     JobKind,
     JudgingState,
@@ -30,7 +31,7 @@ from pansa_service.storage.states import (
 Key = Annotated[int, mapped_column(primary_key=True)]
 Created = Annotated[datetime, mapped_column(default=utc_now)]
 _WORDS = (
-    *(AddedTestStatus, Checks, HiddenTests, JobKind, JudgingState),
+    *(AddedTestStatus, Checks, DisagreementKind, HiddenTests, JobKind, JudgingState),
     *(RejudgeStatus, Status, TestSetStatus, Verdict),
 )
 # Without this SQLite gives a deleted row's id to the next row, and caches and leases go by id.

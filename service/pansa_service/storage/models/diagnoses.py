@@ -1,9 +1,10 @@
-"""Diagnoses, failed hidden tests, and disagreements of accepted programs."""
+"""Diagnoses, failed hidden tests, and the disagreements that put answers in doubt."""
 
 from sqlalchemy import (
     ForeignKey,
     Index,
     UniqueConstraint,
+    false,
 )
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -12,6 +13,7 @@ from pansa_problems.failed_tests import FailedTest
 from pansa_problems.reports import Disagreement
 from pansa_service.storage.columns import Document
 from pansa_service.storage.models.base import NEVER_REUSE_IDS, Base, Created, Key
+from pansa_service.storage.states import DisagreementKind
 
 
 class DiagnosisRow(Base):
@@ -40,13 +42,35 @@ class FailedTestRow(Base):
 
 
 class DisagreementRow(Base):
-    """An input on which a test set's accepted programs, or one and a stored answer, differ."""
+    """An input on which some program, or a learner, differs from a test set's answer."""
 
     __tablename__ = "disagreements"
     __table_args__ = (UniqueConstraint("test_set_id", "input_hash"), NEVER_REUSE_IDS)
 
     id: Mapped[Key]
     test_set_id: Mapped[int] = mapped_column(ForeignKey("test_sets.id", ondelete="CASCADE"))
-    input_hash: Mapped[str]  # of what is kept of the input; it names no stored file
+    input_hash: Mapped[str]  # tells a repeat of this row; it names no stored file
     found: Mapped[Disagreement] = mapped_column(Document(Disagreement))
     created_at: Mapped[Created]
+    kind: Mapped[DisagreementKind] = mapped_column(
+        default=DisagreementKind.SOLUTIONS, server_default=DisagreementKind.SOLUTIONS.value
+    )
+    dismissed: Mapped[bool] = mapped_column(default=False, server_default=false())
+    reporter_id: Mapped[int | None]  # of a report: the user, and what they wrote
+    reason: Mapped[str | None]
+
+
+class WrongOutputRow(Base):
+    """What a submission printed on its first failed hidden test. No learner may read it."""
+
+    __tablename__ = "wrong_outputs"
+    __table_args__ = (Index(None, "test_set_id", "digest"),)
+
+    submission_id: Mapped[int] = mapped_column(
+        ForeignKey("submissions.id", ondelete="CASCADE"), primary_key=True
+    )
+    test_set_id: Mapped[int] = mapped_column(ForeignKey("test_sets.id", ondelete="CASCADE"))
+    user_id: Mapped[int]
+    digest: Mapped[str]  # of the test's number and the whole output
+    sketch: Mapped[tuple[int, ...]] = mapped_column(Document(tuple[int, ...]))  # of the source
+    output: Mapped[str]  # its start
