@@ -16,6 +16,7 @@ from pansa_service.storage.models.diagnoses import (
 )
 from pansa_service.storage.models.drafts import Draft, DraftFile
 from pansa_service.storage.models.files import Blob
+from pansa_service.storage.models.notes import Note
 from pansa_service.storage.models.operations import AuditEntry, Counter
 from pansa_service.storage.models.problems import (
     Alias,
@@ -64,6 +65,7 @@ __all__ = [
     "Job",
     "Judging",
     "Member",
+    "Note",
     "Origin",
     "Override",
     "Participation",
