@@ -222,6 +222,7 @@ class Package(Words):
     seed_generators: tuple[Program, ...] = ()  # `program SEED` prints one input
     single_generators: tuple[Program, ...] = ()  # each prints one test, and takes no seed
     solvers_must_agree: bool = False  # every build compares all accepted solutions' outputs
+    light_tools: bool = False  # compiling its generators and validators outlasts their runs
     input_format: InputFormat | None = None
     reference: Program | None = None
     independent: Program | None = None

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import astuple, dataclass, replace
 from typing import Self
@@ -9,8 +10,9 @@ from typing import Self
 from pansa_grader import checkers, protocols
 from pansa_grader.checkers import Checked
 from pansa_grader.exercise_checks import check_generated, check_returns
+from pansa_grader.idleness import has_idle_core
 from pansa_grader.runner import Runner
-from pansa_grader.sandbox import Box, Build, DoesNotCompile, RunFacts
+from pansa_grader.sandbox import Box, Build, Compiler, DoesNotCompile, RunFacts
 from pansa_grader.tool_errors import ToolError, does_not_compile, how_it_ended
 from pansa_grader.verdicts import failure
 from pansa_problems.diagnoses import NO_NEW_INPUTS
@@ -86,6 +88,7 @@ class ProblemTools:
             self.reference_limits = replace(self.reference_limits, time_ms=round(time_ms))
         self.cpu_ms = 0  # of all runs so far, for budgets
         self._boxes: dict[tuple[str, str], Box] = {}
+        self._ahead: dict[str, Future[None]] = {}
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
@@ -197,13 +200,41 @@ class ProblemTools:
             stdin, args = output, ("test.in", "test.ans", "./", *case.checker_args)
         return self.run(checker, stdin, self.checker_limits, args=args, files=files)
 
+    def compile_ahead(self) -> None:
+        """Have an idle core fill the cache with the programs that a build needs after its inputs.
+
+        Whatever fails here fails again, and is reported, when the program is opened.
+        """
+        package, sandbox = self.package, self.runner.sandbox
+
+        def compile_if_idle(program: Program) -> None:
+            if has_idle_core():
+                with sandbox.open(program, build=self._build_of(program)):
+                    pass
+
+        pool = ThreadPoolExecutor(1, "compiling-ahead")
+        self._stack.callback(pool.shutdown, cancel_futures=True)
+        for program in (*package.input_validators, package.output_validator, package.reference):
+            if program and isinstance(sandbox.runtimes.get(program.language), Compiler):
+                self._ahead[program.name] = pool.submit(compile_if_idle, program)
+
+    def _build_of(self, program: Program) -> Build:
+        """A solver is always optimized, since its time is measured."""
+        package = self.package
+        generators = (*package.seed_generators, *package.single_generators)
+        tools = (*generators, *package.input_validators, package.output_validator)
+        return Build.LIGHT if package.light_tools and program in tools else Build.JURY
+
     def box(self, program: Program) -> Box:
         """The program's box, which stays open until these tools are closed."""
         key = program.name, program.language
         if key not in self._boxes:
             scratch = program is self.package.output_validator or program is self.package.interactor
+            if (ahead := self._ahead.get(program.name)) and not ahead.cancel():
+                ahead.exception()  # waits for it
             try:
-                opened = self.runner.sandbox.open(program, scratch=scratch, build=Build.JURY)
+                build = self._build_of(program)
+                opened = self.runner.sandbox.open(program, scratch=scratch, build=build)
                 box = self._stack.enter_context(opened)
             except DoesNotCompile as refusal:
                 raise ToolError(does_not_compile(program.name, refusal)) from None

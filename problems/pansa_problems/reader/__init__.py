@@ -101,6 +101,7 @@ def read_package(files: Mapping[str, bytes]) -> Package:
         with_protocols(with_solver_settings(package, additions), additions.protocols),
         files=files,
         starter=starter,
+        light_tools=additions.light_tools,
         licence=metadata.licence,
         tags=metadata.tags,
         difficulty=additions.difficulty,

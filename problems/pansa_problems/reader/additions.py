@@ -129,6 +129,7 @@ class Additions(_Closed):
     python_packages: tuple[str, ...] = ()
     strict: bool = True
     solvers_must_agree: bool = False
+    light_tools: bool = False
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -58,6 +58,7 @@ def read_problem(path: Path, *, encoding: str | None = None, keep_data: bool = F
         **({} if CHECKER in folder.files else {"comparison": Comparison.JOINED_LINES.value}),
         "reference": reference,
         "solvers_must_agree": True,
+        "light_tools": True,
         "limits": language_limits(settings, folder.place),
         **generating,
     }

@@ -62,6 +62,7 @@ def build_test_set(
     test_set, report = None, Report(checks, passed=False)
     try:
         with ProblemTools(runner, package) as tools:
+            tools.compile_ahead()
             tests = _make_tests(tools, seed, added, checks, log)
             is_ok = empty_output_ok or package.empty_output_ok
             built = _test_set(tools.package, tests)

@@ -17,7 +17,7 @@ from pansa_problems.package import Program
 PROGRAM_FILE = "program"
 
 _SUPPORT, _SANITIZING, _HEADER = "support", "sanitizing", "header"
-_OPTIMIZED = ("-O2",)
+_TESTLIB = "testlib.h"
 # Only the checks for faults that change what a program does: a run ends at its first report.
 _CHECKS = (
     "address,bounds,null,return,signed-integer-overflow,integer-divide-by-zero,shift-exponent,"
@@ -27,6 +27,7 @@ _SANITIZED = (
     *("-O0", "-g1", f"-fsanitize={_CHECKS}", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"),
     *("-fno-pie", "-no-pie"),  # or else those of GCC 12 and older crash at random on recent kernels
 )
+_TUNING = {Build.SANITIZED: _SANITIZED, Build.LIGHT: ("-O0",)}  # all others get -O2
 # So that a sanitized program overflows its stack, which is reported, before it is out of memory.
 _SANITIZED_STACK_KIB, _SANITIZERS_OWN_KIB = 256 * 1024, 256 * 1024
 _PLAIN_MESSAGES = ("-w", "-fmax-errors=10", "-fdiagnostics-color=never")
@@ -36,6 +37,7 @@ _LARGE_DATA = {"x86_64": ("-mcmodel=medium",), "aarch64": ("-mcmodel=large", "-f
 _DATA_TOO_FAR = re.compile(r"relocation truncated to fit|failed to convert GOTPCREL|overflow")
 _MAIN = re.compile(r"\bmain\s*\([^()]*\)\s*(?:try\s*)?\{")
 _INCLUDED = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"]+)"', re.MULTILINE)
+_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Commands:
 
     def compile(self, job: Job, extra: Sequence[str] = ()) -> Command:
         header = ["-isystem", job.parts[_HEADER]] if _HEADER in job.parts else []
+        if _TESTLIB in job.parts:
+            header = ["-include", f"{job.parts[_TESTLIB]}/{_TESTLIB}"]
         if job.build is Build.SANITIZED:
             support = [f"{job.parts[_SANITIZING]}/{_SANITIZING}.o"]
         else:
@@ -69,7 +73,7 @@ class Commands:
         if "ld returned" in failures[0] and _DATA_TOO_FAR.search(failures[0]):
             others: Sequence[Sequence[str]] = [_LARGE_DATA[platform.machine()]]
         else:
-            others = self.dialect.older_flags if job.build is Build.JURY else ()
+            others = self.dialect.older_flags if job.build.is_jurys else ()
         if len(failures) > len(others):
             return None
         return self.compile(job, others[len(failures) - 1])
@@ -94,10 +98,19 @@ class Commands:
 
     def parts(self) -> dict[str, Part]:
         parts = {
-            _SUPPORT: self._object(_SUPPORT, Build.SUBMISSION, Build.JURY),
+            _SUPPORT: self._object(_SUPPORT, Build.SUBMISSION, Build.JURY, Build.LIGHT),
             _SANITIZING: self._object(_SANITIZING, Build.SANITIZED),
         }
         return parts if self.dialect.name == "c" else {**parts, _HEADER: self._precompiled_header()}
+
+    def parts_of(self, program: Program, build: Build) -> dict[str, Part]:
+        """The program's testlib.h, precompiled. Thousands of a collection's programs share it."""
+        if build is not Build.LIGHT or not _starts_with_testlib(program):
+            return {}
+        header = f"{OUTPUT_FOLDER}/{_TESTLIB}"
+        command = self._gcc(*self._flags(build), "-x", "c++-header", header, "-o", f"{header}.gch")
+        sources = {header: program.files[_TESTLIB].encode()}
+        return {_TESTLIB: Part(sources, command, in_background=True)}
 
     def launcher(self) -> Part:
         linking = "-Wl,--as-needed,-z,now", "-fno-use-linker-plugin"
@@ -123,7 +136,7 @@ class Commands:
 
     def _flags(self, build: Build) -> list[str]:
         standard = next(name for since, name in self.dialect.standards if self.major >= since)
-        tuning: tuple[str, ...] = _SANITIZED if build is Build.SANITIZED else _OPTIMIZED
+        tuning: tuple[str, ...] = _TUNING.get(build, ("-O2",))
         if build is Build.SANITIZED and zeroes_locals(self.major):
             tuning += ("-ftrivial-auto-var-init=zero",)
         return [f"-std={standard}", *tuning, "-DONLINE_JUDGE", *_PLAIN_MESSAGES, *self._headers()]
@@ -163,4 +176,19 @@ def zeroes_locals(major: int) -> bool:
 
 def _includes_everything(program: Program, build: Build) -> bool:
     is_named = any("bits/stdc++.h" in text for text in program.files.values())
-    return is_named and build is not Build.SANITIZED
+    return is_named and build not in _TUNING  # the header fits only the flags that it was made with
+
+
+def _starts_with_testlib(program: Program) -> bool:
+    """Whether reading testlib.h before the source changes nothing: no macro can precede it, and
+    its guard keeps it from being read twice."""
+    if program.files.keys() != {program.entry, _TESTLIB} or not program.entry.endswith(".cpp"):
+        return False
+    if "#ifndef _TESTLIB_H_" not in program.files[_TESTLIB]:
+        return False
+    for directive in _DIRECTIVE.findall(program.files[program.entry]):
+        if not directive.startswith("include"):
+            return False
+        if _TESTLIB in directive:
+            return True
+    return False

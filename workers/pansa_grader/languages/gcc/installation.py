@@ -109,6 +109,7 @@ def _survey(found: _Found) -> Toolchain:
         read_error=partial(diagnostics.read_error, headers),
         read_ending=endings.read_ending,
         parts=commands.parts(),
+        parts_of=commands.parts_of,
         launcher=commands.launcher(),
     )
 

@@ -25,6 +25,7 @@ _WIDE = Limits(time_ms=120_000, memory_kib=2048 * 1024, output_bytes=512 << 20)
 COMPILE_LIMITS = {
     Build.SUBMISSION: Limits(time_ms=15_000, memory_kib=1024 * 1024, output_bytes=128 << 20),
     Build.JURY: _WIDE,
+    Build.LIGHT: _WIDE,
     Build.SANITIZED: replace(_WIDE, time_ms=30_000),
 }
 
@@ -65,7 +66,7 @@ class Builder:
 
     def _build_or_recall(self, program: Program, build: Build) -> dict[str, bytes]:
         key = None
-        if build is Build.JURY:
+        if build.is_jurys:
             # A part that is built in the background only saves time, and so decides nothing.
             needed = {
                 name: self._key_of(part)
@@ -112,7 +113,7 @@ class Builder:
             self._compile_job(job, None)
 
     def _wanted_parts(self, program: Program, build: Build) -> dict[str, Part]:
-        parts = self._toolchain.parts
+        parts = {**self._toolchain.parts, **self._toolchain.parts_of(program, build)}
         return {name: part for name, part in parts.items() if part.is_wanted(program, build)}
 
     def _ready_parts(self, program: Program, build: Build) -> dict[str, str]:
@@ -123,13 +124,13 @@ class Builder:
             elif folder := self._cache.find(self._key_of(part)):
                 ready[name] = str(folder)
             else:
-                self._start_in_background(name)
+                self._start_in_background(name, part)
         return ready
 
-    def _start_in_background(self, name: str) -> None:
+    def _start_in_background(self, name: str, part: Part) -> None:
         earlier = self._background.get(name)
         if name not in self._failed_parts and not (earlier and earlier.is_alive()):
-            thread = threading.Thread(target=self._make_quietly, args=(name,), daemon=True)
+            thread = threading.Thread(target=self._make_quietly, args=(name, part), daemon=True)
             thread.start()
             self._background[name] = thread
 
@@ -140,9 +141,8 @@ class Builder:
         with self._blaming_toolchain(), self._compiled(part.command, part.sources, _WIDE) as built:
             return self._cache.store(key, built)
 
-    def _make_quietly(self, name: str) -> None:
+    def _make_quietly(self, name: str, part: Part) -> None:
         """Programs compile without the part, so a failure is not reported, nor tried again."""
-        part = self._toolchain.parts[name]
         try:
             with self._cache.making(self._key_of(part)) as is_first:
                 if is_first:

@@ -18,7 +18,12 @@ class Build(StrEnum):
 
     SUBMISSION = "submission"
     JURY = "jury"  # a package's own program: wider limits, older dialects too, and cached
+    LIGHT = "light"  # like JURY, for one that does so little that optimizing it would not pay
     SANITIZED = "sanitized"  # with checks at run time, where the language has them; for hints
+
+    @property
+    def is_jurys(self) -> bool:
+        return self in (Build.JURY, Build.LIGHT)
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,8 @@ class Toolchain:
     # The name OUT_OF_MEMORY makes the run end at the memory limit.
     read_ending: Callable[[RunFacts, Built, Limits], RunFacts] = lambda facts, built, limits: facts
     parts: Mapping[str, Part] = field(default_factory=dict)
+    # More parts, made of a program's own files: those that many programs bring with them.
+    parts_of: Callable[[Program, Build], Mapping[str, Part]] = lambda program, build: {}
     # A part that builds `launcher.c` as the file "launcher". See there for what that gains.
     launcher: Part | None = None
 
