@@ -31,8 +31,15 @@ def hidden_tests_now(session: Session, problem: Problem) -> HiddenTests:
 
     That holds for everyone, since anyone who was shown a test could pass it to a participant.
     """
-    if problem.hidden_tests == HiddenTests.SECRET or problem.exam:
+    if problem.hidden_tests == HiddenTests.SECRET or is_under_examination(session, problem):
         return HiddenTests.SECRET
+    return problem.hidden_tests
+
+
+def is_under_examination(session: Session, problem: Problem) -> bool:
+    """Whether the problem's exam switch is on, or an exam or a contest that holds it is running."""
+    if problem.exam:
+        return True
     now = utc_now()
     is_in_running_round = exists().where(
         RoundProblem.problem_id == problem.id,
@@ -41,8 +48,7 @@ def hidden_tests_now(session: Session, problem: Problem) -> HiddenTests:
         Round.opens_at <= now,
         Round.over_at >= now,
     )
-    is_overridden = session.scalar(select(is_in_running_round))
-    return HiddenTests.SECRET if is_overridden else problem.hidden_tests
+    return bool(session.scalar(select(is_in_running_round)))
 
 
 def is_sealed(viewer: Viewer, round_id: int | None, problem_id: int) -> bool:

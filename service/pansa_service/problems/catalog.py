@@ -13,6 +13,7 @@ from pansa_problems.language_choice import allows
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.statements import planned_samples, public_assets, render_statement, samples
 from pansa_problems.verdicts import Verdict
+from pansa_service.access.feedback import is_under_examination
 from pansa_service.access.permissions import (
     READ_SITE,
     require,
@@ -21,6 +22,8 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import own_submissions, usable_problems, visible_problems
 from pansa_service.errors import NotFound
 from pansa_service.names import name_key, printable, search_key
+from pansa_service.problems.assurance import Assurance, assurance_of, assurance_of_planned
+from pansa_service.problems.doubts import Dispute, dispute_of
 from pansa_service.problems.finding import SHOWN_SET_ID, find_problem, require_active_set
 from pansa_service.problems.words import published_words
 from pansa_service.queue import workers
@@ -89,6 +92,8 @@ class ProblemView(ProblemSummary):
     licence: str | None
     test_set: int | None
     exam: bool
+    assurance: Assurance | None  # this and the next are null while an exam or a contest holds it
+    dispute: Dispute | None
 
 
 def list_problems(
@@ -119,6 +124,8 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
         (summary,) = _summaries(session, viewer, [shown], language)
         interpreters = workers.interpreters(session, beside=shown.checker_toolchains)
         revision_id = published_words(session, shown.problem).revision_id
+        dispute = dispute_of(session, viewer, shown.problem)
+        is_examined = is_under_examination(session, shown.problem)
     words = service.library.words(revision_id)
     if is_built := shown.status == TestSetStatus.ACTIVE:
         test_set = service.library.test_set(shown.id)
@@ -126,6 +133,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
     else:
         package = service.library.package(shown.revision_id)
         examples = planned_samples(package)
+    assurance = assurance_of(service, shown.id) if is_built else assurance_of_planned(package)
     statement_language = words.nearest_language(language)
     return ProblemView(
         **dict(summary),
@@ -152,6 +160,8 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
         licence=words.licence,
         test_set=shown.version if is_built else None,
         exam=shown.problem.exam,
+        assurance=None if is_examined else assurance,
+        dispute=dispute,
     )
 
 
