@@ -42,3 +42,10 @@ def one_line(text: str, what: Message, most: int) -> str:
     if len(line) > most:
         raise Invalid("%(what)s has at most %(most)s characters.", what=what, most=most)
     return "".join(letter for letter in line if unicodedata.category(letter) not in ("Cc", "Cs"))
+
+
+def plain_lines(typed: str) -> str:
+    """The text with plain newlines, and without what a terminal would obey or a database refuse."""
+    lines = "\n".join(unicodedata.normalize("NFC", typed).splitlines())
+    kept = (it for it in lines if it in "\n\t" or unicodedata.category(it) not in ("Cc", "Cs"))
+    return "".join(kept).strip()

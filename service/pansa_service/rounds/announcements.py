@@ -1,7 +1,5 @@
 """Announcements: short plain texts that a round's staff post for its participants."""
 
-import unicodedata
-
 from sqlalchemy import ColumnElement, false, func, select, true
 from sqlalchemy.orm import Session
 
@@ -10,6 +8,7 @@ from pansa_service.access.permissions import ASSIST_ROUND, READ_SITE, may, requi
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.windows import window_of
 from pansa_service.errors import Conflict, Invalid, NotFound
+from pansa_service.names import plain_lines
 from pansa_service.operations import audit
 from pansa_service.rounds.finding import find_round, lock_round
 from pansa_service.service import Service
@@ -90,10 +89,7 @@ def _readable(session: Session, viewer: Viewer, round_: Round) -> ColumnElement[
 
 
 def _checked(typed: str) -> str:
-    """The text with plain newlines, and without what a terminal would obey or a database refuse."""
-    lines = "\n".join(unicodedata.normalize("NFC", typed).splitlines())
-    kept = (it for it in lines if it in "\n\t" or unicodedata.category(it) not in ("Cc", "Cs"))
-    text = "".join(kept).strip()
+    text = plain_lines(typed)
     if not text:
         raise Invalid("Write the announcement first.")
     if len(text) > MAX_TEXT_LENGTH:

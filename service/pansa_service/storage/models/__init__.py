@@ -6,6 +6,7 @@ No key points in a circle, so a backup can be restored table by table.
 from pansa_service.storage.models.accounts import Attempt, Secret, SpentKey, Token, User
 from pansa_service.storage.models.base import Base
 from pansa_service.storage.models.collections import Collection, Origin, SkippedFolder
+from pansa_service.storage.models.comments import Comment, Thread
 from pansa_service.storage.models.comparisons import ComparisonRow
 from pansa_service.storage.models.courses import Course, Member, Role
 from pansa_service.storage.models.diagnoses import (
@@ -53,6 +54,7 @@ __all__ = [
     "Base",
     "Blob",
     "Collection",
+    "Comment",
     "ComparisonRow",
     "Counter",
     "Course",
@@ -87,6 +89,7 @@ __all__ = [
     "Submission",
     "TestRow",
     "TestSetRow",
+    "Thread",
     "Token",
     "TraceRow",
     "User",
