@@ -287,6 +287,20 @@ def test_a_large_tree_is_read_only_a_few_times():
     assert sum(asked) < 30 * len(text)
 
 
+def test_one_edge_in_the_middle_of_a_large_graph_is_found_in_few_readings():
+    def edges(r):
+        n, m = r.ints(2, 1)
+        rows = [r.ints(3, 1) for _ in range(m)]
+        assert all(low < high <= n for low, high, _ in rows)
+        return [weight for *_, weight in rows]
+
+    rows = [(at % 900 + 1, at % 97 + 901, 10**6 + at) for at in range(3000)]
+    rows[1701] = (55, 900, 77)
+    text, asked = lines([1000, 3000], *rows), []
+    assert shrunk(edges, text, lambda weights: 77 in weights, asked) == "2 1\n1 2 77\n"
+    assert sum(asked) < 20 * len(text)
+
+
 def test_cells_that_are_already_clear_cost_nothing():
     text, asked = "16 16 1\n" + ("." * 16 + "\n") * 16, []
     assert shrunk(board, text, lambda b: b[:2] == (16, 16), asked) == text

@@ -27,7 +27,8 @@ _THOROUGH_GUESSES = 10
 _GUESSES_WITH_REPAIRS = 4
 _ALL_CROSSINGS_UP_TO = 5  # in a square this small, any row is dropped with any column
 _FEW_LINES = 30
-_COSTLY_BYTES = 200_000  # a longer candidate is mended in few ways, as each takes long
+_COSTLY_REPAIRS = 3
+_COSTLY_BYTES = 100_000  # a longer candidate is mended in few ways, as each takes long
 
 
 class _List:
@@ -73,7 +74,7 @@ class _List:
             for number, repair in enumerate(cut.repairs()):
                 if number != self._repair:
                     yield guess, number, (data := repair())
-                    if len(data) > _COSTLY_BYTES and self.guess:
+                    if len(data) > _COSTLY_BYTES and (self.guess or number == _COSTLY_REPAIRS):
                         return
 
     def _crossings(self) -> Iterator[bytes]:
@@ -113,9 +114,12 @@ class _Dropping:
     def run(self) -> None:
         attempts = self._attempts
         before = attempts.data
-        if attempts.declared.may_be_a_graph:
+        # Renumbering a graph is slow, so only its cheapest tries come before plain dropping.
+        if self._depth is Depth.ENDS:
             shrink_graphs(attempts, self._depth)
         self._drop_counted()
+        if self._depth is not Depth.ENDS and attempts.data is before:
+            shrink_graphs(attempts, self._depth)
         if attempts.data is before and attempts.declared.counts is None:
             for span in self._uncounted(attempts.text):
                 _List(attempts, (), span.layout.count, [(span,)]).shorten(self._depth)
@@ -141,7 +145,7 @@ class _Dropping:
                     break
             else:
                 return
-            if text.is_large:  # the first counts are the likeliest to gain much again
+            if text.is_large:  # what is left is read afresh, from its cheapest tries on
                 return
 
     def _drop_for(self, text: Text, place: Place, counts: dict[Place, int]) -> None:
@@ -154,6 +158,8 @@ class _Dropping:
             spans = [span for span in spans if place[0] in span.rows and span.doubt <= 2]
         elif place[0] > 0 and _looks_like_data(text, place[0]):
             spans = [span for span in spans if span.doubt <= self._thorough]
+        if text.is_large:  # lengths seldom match by chance there, and each wrong guess is slow
+            spans = [span for span in spans if span.doubt <= 2]
         if not spans or self._changes_freely(text, place, size):
             return
         most = _THOROUGH_GUESSES if self._thorough else _QUICK_GUESSES

@@ -53,6 +53,10 @@ class _Graph:
         return range(first, first + int(self.text.token(self.vertex_count)))
 
     @cached_property
+    def lists_lower_end_first(self) -> bool:
+        return len(self.edges) > 2 and all(low < high for low, high in self.edges)
+
+    @cached_property
     def lists(self) -> list[Span]:
         """The spans that have an item for each vertex."""
         found: list[Span] = []
@@ -108,7 +112,10 @@ class _Graph:
             draft = draft_of(self.text, {edges: minor.edges, **dict.fromkeys(lists, items)})
             for at in minor.edges:
                 line = draft[self.rows[at]]
-                draft[self.rows[at]] = renamed(line[:2], rename) + line[2:]
+                ends = list(map(rename, self.edges[at]))
+                if self.lists_lower_end_first:
+                    ends.sort()
+                draft[self.rows[at]] = [*(b"%d" % end for end in ends), *line[2:]]
             others = [
                 row
                 for row in draft
@@ -123,7 +130,7 @@ class _Graph:
 
 def shrink_graphs(attempts: Attempts, depth: Depth) -> None:
     text, thorough = attempts.text, depth is Depth.THOROUGH
-    for graph in islice(_readings(text), _MOST_READINGS):
+    for graph in islice(_readings(text), _MOST_READINGS if attempts.declared.may_be_a_graph else 0):
         everything = range(len(graph.edges))
         ends = (graph.names[0], graph.names[-1])  # a path is often asked for between these
         for reduce in (graph.contracting, graph.deleting, partial(graph.deleting, also=ends)):

@@ -42,8 +42,13 @@ def keep_few(size: int, keep: Keep, depth: Depth) -> None:
             break
     if depth is Depth.ENDS or (best < Outcome.PASSES and not (thorough and size <= _FEW)):
         return
-    if size <= _AFRESH_ABOVE or 4 * len(kept) > size:
-        kept = _without_pieces(_trimmed(kept, keep), keep, thorough)
+    enough = size // 4 if size > _AFRESH_ABOVE else 0
+    kept = _without_pieces(kept, keep, enough, _QUICK_PIECES)
+    if len(kept) <= enough:
+        return
+    kept = _trimmed(kept, keep)
+    if thorough and len(kept) > _QUICK_PIECES:
+        kept = _without_pieces(kept, keep, enough, len(kept))
     if thorough and len(kept) <= _SOME:
         any(keep(subset) is Outcome.KEPT for subset in _last_resorts(kept))
 
@@ -70,12 +75,15 @@ def _trimmed(kept: Sequence[int], keep: Keep) -> Sequence[int]:
     return kept
 
 
-def _without_pieces(kept: Sequence[int], keep: Keep, thorough: bool) -> Sequence[int]:
+def _without_pieces(
+    kept: Sequence[int], keep: Keep, enough: int, most_pieces: int
+) -> Sequence[int]:
+    """Drop ever shorter pieces, until only `enough` items are left."""
     for count in halvings(len(kept)):
-        if not thorough and count * _QUICK_PIECES < len(kept):
+        if count * most_pieces < len(kept):
             break
         start = 0
-        while start < len(kept):
+        while start < len(kept) > enough:
             rest = [*kept[:start], *kept[start + count :]]
             if rest and keep(rest) is Outcome.KEPT:
                 kept = rest
