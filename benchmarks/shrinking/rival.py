@@ -38,7 +38,7 @@ class Race:
         self.budget.check()
         case = self.cases.answered(data)
         if is_failing := case is not None and is_wrong(self.subject.briefly(case, self.budget)):
-            self.best = min(data, self.best, key=size)
+            self.best = min(self.best, data, key=size)
         return is_failing
 
 

@@ -42,6 +42,7 @@ class _List:
         self._counts, self._size, self._options = counts, size, options
         self._repair = 0  # the last that gave a valid input
         self._thorough = False
+        self._refused_bytes = 0
 
     def shorten(self, depth: Depth) -> None:
         self._thorough = depth is Depth.THOROUGH and not self._text.is_large
@@ -50,7 +51,7 @@ class _List:
             any(map(self._attempts.keeps, self._crossings()))
 
     def _keep(self, kept: Sequence[int]) -> Outcome:
-        if not kept and not self._counts:
+        if not (kept or self._counts) or self._is_hopeless():
             return Outcome.HEAVIER
         best, others = Outcome.HEAVIER, self._attempts.counts
         options = [self.guess] if self.guess else self._options
@@ -59,10 +60,16 @@ class _List:
             if (best := max(best, self._attempts.offer(data))) >= Outcome.PASSES:
                 self.guess, self._repair = guess, number
                 break
+            self._refused_bytes += len(data)
+            if self._is_hopeless():
+                break
         if best is Outcome.PASSES and self._thorough and self.guess:
             further = (variation() for variation in cuts[self.guess].variations())
             return Outcome.KEPT if any(map(self._attempts.keeps, further)) else best
         return best
+
+    def _is_hopeless(self) -> bool:
+        return self.guess is None and self._text.is_dwarfed_by(self._refused_bytes)
 
     def _candidates(self, cuts: dict[Guess, Cut]) -> Iterator[tuple[Guess, int, bytes]]:
         """Every guess with the repair that worked last, and then the likeliest with the others."""
@@ -120,7 +127,8 @@ class _Dropping:
         self._drop_counted()
         if self._depth is not Depth.ENDS and attempts.data is before:
             shrink_graphs(attempts, self._depth)
-        if attempts.data is before and attempts.declared.counts is None:
+        is_explained = self._depth is Depth.ENDS and bool(attempts.counts)
+        if attempts.data is before and attempts.declared.counts is None and not is_explained:
             for span in self._uncounted(attempts.text):
                 _List(attempts, (), span.layout.count, [(span,)]).shorten(self._depth)
                 if attempts.data is not before:
@@ -158,8 +166,6 @@ class _Dropping:
             spans = [span for span in spans if place[0] in span.rows and span.doubt <= 2]
         elif place[0] > 0 and _looks_like_data(text, place[0]):
             spans = [span for span in spans if span.doubt <= self._thorough]
-        if text.is_large:  # lengths seldom match by chance there, and each wrong guess is slow
-            spans = [span for span in spans if span.doubt <= 2]
         if not spans or self._changes_freely(text, place, size):
             return
         most = _THOROUGH_GUESSES if self._thorough else _QUICK_GUESSES

@@ -5,7 +5,7 @@ ends become one. Contracting keeps a tree a tree, and a connected graph connecte
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
@@ -129,28 +129,40 @@ class _Graph:
 
 
 def shrink_graphs(attempts: Attempts, depth: Depth) -> None:
-    text, thorough = attempts.text, depth is Depth.THOROUGH
+    text = attempts.text
     for graph in islice(_readings(text), _MOST_READINGS if attempts.declared.may_be_a_graph else 0):
         everything = range(len(graph.edges))
         ends = (graph.names[0], graph.names[-1])  # a path is often asked for between these
         for reduce in (graph.contracting, graph.deleting, partial(graph.deleting, also=ends)):
-
-            def keep(kept: Sequence[int]) -> Outcome:
-                return _offer(attempts, graph.inputs(reduce(kept)), thorough)  # noqa: B023
-
-            if reduce == graph.contracting or keep(everything) is not Outcome.KEPT:
+            keep = _Keeping(attempts, graph, reduce, depth is Depth.THOROUGH)
+            may_have_spare_vertices = reduce != graph.contracting and depth is not Depth.ENDS
+            if not (may_have_spare_vertices and keep(everything) is Outcome.KEPT):
                 keep_few(len(everything), keep, depth)
             if attempts.data is not text.data:
                 return
 
 
-def _offer(attempts: Attempts, inputs: Iterator[bytes], thorough: bool) -> Outcome:
-    best = Outcome.HEAVIER
-    for data in inputs:
-        best = max(best, attempts.offer(data))
-        if best is Outcome.KEPT or (best is Outcome.PASSES and not thorough):
-            break
-    return best
+@dataclass
+class _Keeping:
+    """Offers the graph with only some of its edges, until that has been refused too often."""
+
+    attempts: Attempts
+    graph: _Graph
+    reduce: Callable[[Sequence[int]], _Minor]
+    thorough: bool
+    refused_bytes: int = 0  # since the last valid input
+
+    def __call__(self, kept: Sequence[int]) -> Outcome:
+        best = Outcome.HEAVIER
+        if self.graph.text.is_dwarfed_by(self.refused_bytes):
+            return best
+        for data in self.graph.inputs(self.reduce(kept)):
+            best = max(best, self.attempts.offer(data))
+            self.refused_bytes = 0 if best >= Outcome.PASSES else self.refused_bytes + len(data)
+            is_settled = best is Outcome.KEPT or (best is Outcome.PASSES and not self.thorough)
+            if is_settled or self.graph.text.is_dwarfed_by(self.refused_bytes):
+                break
+        return best
 
 
 def _readings(text: Text) -> Iterator[_Graph]:

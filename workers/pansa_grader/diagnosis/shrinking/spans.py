@@ -15,6 +15,7 @@ _NEAR_RUNS = 12
 _WORD_COLUMNS = 3
 _MOST_SPANS = 8
 _FEW_LINES = 60
+_MANY_LINES = 200
 
 
 class Axis(Enum):
@@ -142,12 +143,14 @@ def _of_lines(
     end = len(text.lines)
     starts = [run.start for run in runs]
     doubts = {start + length: 1 for start in (*starts[:2], row + 2) for length in lengths}
+    doubts |= {end - length: 1 for length in lengths}
+    most_doubt = 2 if end <= _MANY_LINES else 1  # among many lines, each wrong guess is slow
     doubts |= {row + 2: 1} | dict.fromkeys([*starts, *(run.stop for run in runs), end], 0)
     for layout in options:
         for start in {*doubts, end - layout.length}:
             stop = start + layout.length
             doubt = doubts.get(start, 2) + doubts.get(stop, 2)
-            if row < start and stop <= end and doubt <= 2:
+            if row < start and stop <= end and doubt <= most_doubt:
                 is_ragged = any(start < other < stop for other in starts) and layout.is_flat
                 yield Span(
                     Axis.LINES, range(start, stop), layout, 0, doubt + layout.doubt + is_ragged

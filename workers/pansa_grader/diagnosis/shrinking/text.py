@@ -13,6 +13,7 @@ Weight = tuple[int, int, int, int, bytes]
 
 LARGE_BYTES = 20_000  # a longer input is too slow to look at token by token for every candidate
 
+_READINGS_FOR_A_GUESS = 2
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,18}")
 _CELL = re.compile(rb"-?[0-9]+(?:\.[0-9]+)?|\S")
 _DIGITS = re.compile(rb"[0-9]{1,19}")
@@ -62,6 +63,10 @@ class Text:
 
     def render(self, lines: Iterable[Sequence[bytes]]) -> bytes:
         return b"\n".join(map(b" ".join, lines)) + self._ending
+
+    def is_dwarfed_by(self, refused_bytes: int) -> bool:
+        """Whether a guess has cost enough in invalid candidates to be given up."""
+        return refused_bytes > max(_READINGS_FOR_A_GUESS * len(self.data), LARGE_BYTES)
 
     def token(self, place: Place) -> bytes:
         return self.lines[place[0]][place[1]]
