@@ -25,7 +25,12 @@ from pansa_problems.testsets import TestSet
 from pansa_problems.verdicts import Verdict
 
 KEPT_CHARACTERS = 400
+MOST_BUILDING_MS = 8000
 MUTATED = ("python3", "pypy3", "c", "cpp")
+
+
+class TooCostly(Exception):
+    """Building the problem's tests takes too long for this benchmark."""
 
 
 @dataclass
@@ -55,7 +60,10 @@ def measure(runner: Runner, folder: Path, seed: int, rival: Rival | None) -> Out
         return Outcome(left_out=f"refused: {error}")
     if package.interactive:
         return Outcome(left_out="interactive")
-    build = build_test_set(runner, package, seed, checks=Checks.QUICK)
+    try:
+        build = build_test_set(_impatient(runner), package, seed, checks=Checks.QUICK)
+    except TooCostly:
+        return Outcome(left_out="its tests take too long")
     if (test_set := build.test_set) is None:
         errors = (found for found in build.report.findings if found.severity is Severity.ERROR)
         return Outcome(left_out=f"not built: {next(errors).message}")
@@ -73,6 +81,18 @@ def measure(runner: Runner, folder: Path, seed: int, rival: Rival | None) -> Out
         outcome.race = {name: [len(data.split()), len(data)] for name, data in inputs.items()}
         outcome.race_inputs = [data[:KEPT_CHARACTERS].decode("latin1") for data in inputs.values()]
     return outcome
+
+
+def _impatient(runner: Runner) -> Runner:
+    """A runner that raises TooCostly once its runs have taken `MOST_BUILDING_MS`."""
+    times_ms = []
+
+    def after_run(facts: RunFacts) -> None:
+        times_ms.append(facts.cpu_ms)
+        if sum(times_ms) > MOST_BUILDING_MS:
+            raise TooCostly
+
+    return replace(runner, after_run=after_run)
 
 
 def _to_mutate(test_set: TestSet) -> Program | None:
