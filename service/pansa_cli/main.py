@@ -17,6 +17,7 @@ COMMANDS = {
     "restore": "Load a backup into the database.",
     "doctor": "Check that this machine can grade.",
     "problem": "Write, check and import problems, and manage their tests.",
+    "collection": "Import, hide and remove whole collections of problems.",
     "rejudge": "Grade submissions again on the active tests.",
     "course": "Make courses, load their rosters and export their grades.",
     "user": "Add and manage users.",

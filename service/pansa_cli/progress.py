@@ -8,6 +8,7 @@ from rich.console import Console
 
 from pansa_problems.reports import Progress
 
+_PARTS_FOR_A_LINE = 1000
 _STEPS = {
     "generate": "Generating inputs",
     "validate": "Validating inputs",
@@ -19,6 +20,7 @@ _STEPS = {
     "search": "Searching fresh inputs",
     "judge": "Running tests",
     "rejudge": "Rejudging",
+    "import": "Importing problems",
 }
 
 
@@ -28,7 +30,10 @@ def step_title(step: str) -> str:
 
 @contextmanager
 def progress_bars() -> Iterator[Callable[[Progress], None]]:
-    """Gives the function to report to. Each step gets a bar, or outside a terminal a line."""
+    """Gives the function to report to. Each step gets a bar, or outside a terminal a line.
+
+    There, a step with many parts also gets a line for each thousand.
+    """
     console = Console(stderr=True)
     columns = (
         bars.TextColumn("{task.description}", markup=False),
@@ -48,6 +53,8 @@ def progress_bars() -> Iterator[Callable[[Progress], None]]:
             steps[progress.step] = display.add_task(name)
             if display.disable:
                 console.out(f"{name}...", highlight=False)
+        elif display.disable and progress.done and not progress.done % _PARTS_FOR_A_LINE:
+            console.out(f"  {progress.done}/{progress.total}", highlight=False)
         display.update(steps[progress.step], completed=progress.done, total=progress.total)
 
     with display:

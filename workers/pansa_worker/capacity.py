@@ -22,5 +22,7 @@ def find_capacity(service: Service, slots: int | None) -> Capacity:
         "needs as much may get JE. Add memory, or lower the limit."
         for slug, kib in sorted(too_large.items())
     )
-    chosen = slots or service.settings.workers or default_workers(max(limits.values(), default=0))
+    # Slots seldom all reach the very largest limit at once, so the top tenth is left out.
+    usual_kib = sorted(limits.values())[len(limits) * 9 // 10] if limits else 0
+    chosen = slots or service.settings.workers or default_workers(usual_kib)
     return Capacity(chosen, warnings)

@@ -6,7 +6,9 @@ from sqlalchemy.orm import Session
 
 from pansa_problems.messages import Message, message
 from pansa_problems.toolchains import what_to_install
+from pansa_service.problems.first_builds import IS_FIRST_BUILD
 from pansa_service.queue import leases, workers
+from pansa_service.queue.jobs import Priority
 from pansa_service.queue.leases import Lease
 from pansa_service.service import Service
 from pansa_service.storage.models import Job
@@ -34,6 +36,10 @@ def end_stranded(
     """
     installations = workers.remembered_toolchains(session) | {frozenset(own)}
     stranded = leases.stranded(installations)
+    # The first tests of a collection's problem wait for the toolchain, but hold no learner's turn.
+    for job in session.scalars(stranded.where(IS_FIRST_BUILD, Job.priority == Priority.LEARNER)):
+        job.priority = Priority.DIAGNOSIS
+    stranded = stranded.where(~IS_FIRST_BUILD)
     if only:
         stranded = stranded.where(Job.kind == only)
     for job in session.scalars(stranded.limit(100).with_for_update(skip_locked=True)).all():

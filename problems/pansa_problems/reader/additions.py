@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -210,4 +211,9 @@ class Additions(_Closed):
 
 
 def read_additions(files: Mapping[str, bytes]) -> Additions:
-    return validate(Additions, PANSA_YAML, read_yaml(files, PANSA_YAML))
+    return _parsed(files.get(PANSA_YAML, b""))
+
+
+@lru_cache(16)  # importing a package asks four times, and a collection has thousands
+def _parsed(data: bytes) -> Additions:
+    return validate(Additions, PANSA_YAML, read_yaml({PANSA_YAML: data}, PANSA_YAML))

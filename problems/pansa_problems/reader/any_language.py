@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.package import PackageError, Program
@@ -57,9 +58,10 @@ def language_of_file(name: str) -> str | None:
     return _LANGUAGE_BY_ENDING.get(posixpath.splitext(name)[1])
 
 
-def included_names(source: str) -> list[str]:
+@lru_cache(16)  # many programs bring the same testlib.h
+def included_names(source: str) -> tuple[str, ...]:
     """What the source's `#include` lines name."""
-    return _INCLUDE.findall(source)
+    return tuple(_INCLUDE.findall(source))
 
 
 def _recipe_of_scripts(files: Mapping[str, bytes], paths: Mapping[str, str]) -> Recipe | None:

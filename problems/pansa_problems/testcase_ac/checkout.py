@@ -19,6 +19,7 @@ from pansa_problems.package import PackageError
 METADATA = "metadata.yaml"
 
 _TESTLIB = "third_party/testlib/testlib.h"
+_LICENCE = "LICENSE"
 _PROBLEMS_FOLDER = "testcase"
 _OWN_KEY = re.compile(rb"timeLimitMs|memoryLimitMb|externalLink|isSpecialJudge")
 _EXAMINED_BYTES = 4096
@@ -45,17 +46,37 @@ def is_problem_folder(path: Path) -> bool:
 
 def slug_of(path: Path) -> str:
     """`boj-1184` for `testcase/boj/1184`."""
-    return "-".join(_place(_absolute(path))).lower()
+    return "-".join(place_of(path)).lower()
+
+
+def place_of(path: Path) -> tuple[str, ...]:
+    return _place(_absolute(path))
+
+
+def problems_folder(root: Path) -> Path | None:
+    """Where the problems are, if this is a whole checkout. Its other folders hold none."""
+    is_checkout = (root / _TESTLIB).is_file() and (root / _PROBLEMS_FOLDER).is_dir()
+    return root / _PROBLEMS_FOLDER if is_checkout else None
+
+
+def shared_files(path: Path) -> list[Path]:
+    """The files of the checkout that go with each of its problems."""
+    root = _root_of(_absolute(path))
+    return [root / _TESTLIB, root / _LICENCE] if root else []
 
 
 def open_folder(path: Path) -> Folder:
     """Lists the folder, and reads none of its files. Raises PackageError and OSError."""
     path = _absolute(path)
-    root = next((folder for folder in path.parents if (folder / _TESTLIB).is_file()), None)
+    root = _root_of(path)
     left_out: list[str] = []
     files = resolve(_listing(path, root or path, left_out))
     testlib = files.pop("testlib.h", None) or _shared_file(root, _TESTLIB)
-    return Folder(_place(path), files, left_out, testlib, _shared_file(root, "LICENSE"))
+    return Folder(_place(path), files, left_out, testlib, _shared_file(root, _LICENCE))
+
+
+def _root_of(path: Path) -> Path | None:
+    return next((folder for folder in path.parents if (folder / _TESTLIB).is_file()), None)
 
 
 def _shared_file(root: Path | None, name: str) -> Content | None:

@@ -71,6 +71,7 @@ def _reads_run(viewer: Viewer, run: Run) -> bool:
 
 READ_SITE = Permission[Settings](lambda viewer, site: not site.private or viewer.id is not None)
 MANAGE_USERS = Permission[None]()
+MANAGE_COLLECTIONS = Permission[None]()
 WATCH_SITE = Permission[None]()  # the audit log, the workers, the queue and the metrics
 REJUDGE_SITE = Permission[None]()  # submissions to all problems at once
 MAKE_SITE_ROUND = Permission[None]()  # one that belongs to no course, and is open to all

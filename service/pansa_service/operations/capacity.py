@@ -3,14 +3,18 @@
 from sqlalchemy import select
 
 from pansa_service.service import Service
-from pansa_service.storage.models import TestSetRow
+from pansa_service.storage.models import Origin, TestSetRow
 from pansa_service.storage.states import TestSetStatus
 
 
 def memory_limits_kib(service: Service) -> dict[str, int]:
-    """The most that a program may take on each problem, by slug."""
+    """The most that a program may take on each problem, by slug.
+
+    Those from collections are left out: a few in thousands allow gigabytes that no program uses.
+    """
     # Tests that are being built count too: at the first start there are no others.
     in_use = TestSetRow.status.in_((TestSetStatus.ACTIVE, TestSetStatus.BUILDING))
+    in_use &= TestSetRow.problem_id.not_in(select(Origin.problem_id))
     query = select(TestSetRow).where(in_use).order_by(TestSetRow.status == TestSetStatus.ACTIVE)
     with service.database.read() as session:
         rows = session.scalars(query)

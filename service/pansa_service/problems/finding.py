@@ -90,6 +90,11 @@ def require_active_set(session: Session, problem: Problem) -> TestSetRow:
         raise Unavailable(
             "The tests of %(slug)s are still being built.", slug=problem.slug, retry_after_s=5
         )
+    if session.get(Origin, problem.id):
+        raise Conflict(
+            "The tests of %(slug)s have not been built. Submit to it, or regenerate them.",
+            slug=problem.slug,
+        )
     raise NotFound("The problem %(slug)s has no tests.", slug=problem.slug)
 
 

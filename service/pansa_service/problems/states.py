@@ -1,7 +1,9 @@
 """A problem as its author sees it, and the switches on it."""
 
-from sqlalchemy import delete, exists, select
-from sqlalchemy.orm import Session
+from typing import Any
+
+from sqlalchemy import Row, delete, exists, func, select, update
+from sqlalchemy.orm import Session, aliased
 
 from pansa_problems.bundled import bundled_folders
 from pansa_problems.messages import Message, message, verbatim
@@ -11,13 +13,10 @@ from pansa_service.access.visibility import visible_rounds
 from pansa_service.errors import Conflict
 from pansa_service.operations import audit
 from pansa_service.problems.finding import (
-    active_set,
-    latest_version,
     lock_problem,
     managed_problem,
     under_way,
 )
-from pansa_service.problems.revisions import source_revision
 from pansa_service.service import Service
 from pansa_service.storage import blobs
 from pansa_service.storage.columns import utc_now
@@ -25,14 +24,37 @@ from pansa_service.storage.models import (
     DiagnosisRow,
     Job,
     Judging,
+    Origin,
     Problem,
     Rejudge,
+    Revision,
     Round,
     RoundProblem,
     Submission,
+    TestSetRow,
 )
-from pansa_service.storage.states import HiddenTests, RejudgeStatus
+from pansa_service.storage.states import HiddenTests, RejudgeStatus, TestSetStatus
 from pansa_service.views import View
+
+_Active, _Newer = aliased(TestSetRow), aliased(Revision)
+_STATES = (
+    select(
+        Problem,
+        _Active.version.label("active_version"),
+        select(func.max(TestSetRow.version))
+        .where(TestSetRow.problem_id == Problem.id)
+        .label("latest_version"),
+        # As `source_revision` decides it.
+        exists()
+        .where(Revision.id == _Active.revision_id, Revision.bundled)
+        .where(_Newer.problem_id == Problem.id, _Newer.bundled, _Newer.id > Revision.id)
+        .label("outdated"),
+    )
+    .select_from(Problem)
+    .outerjoin(
+        _Active, (_Active.problem_id == Problem.id) & (_Active.status == TestSetStatus.ACTIVE)
+    )
+)
 
 
 class ProblemState(View):
@@ -69,6 +91,9 @@ def configure_problem(
             problem.hidden = not problem.hidden
             action = "hide problem" if hidden else "publish problem"
             audit.record(session, viewer, action, problem.slug)
+        if hidden is not None:  # from now on, showing its collection does not decide this
+            origin = update(Origin).filter_by(problem_id=problem.id)
+            session.execute(origin.values(hidden_with_collection=False))
         if exam not in (None, problem.exam):
             problem.exam = not problem.exam
             audit.record(session, viewer, "start exam" if exam else "end exam", problem.slug)
@@ -128,10 +153,12 @@ def coming_rounds(service: Service, viewer: Viewer, name: str) -> list[Message]:
 
 
 def list_states(service: Service, viewer: Viewer) -> list[ProblemState]:
+    """The viewer's problems that are in no collection."""
     require(viewer, AUTHOR, SITE)
+    query = _STATES.where(Problem.collection_id.is_(None)).order_by(Problem.slug)
     with service.database.read() as session:
-        problems = session.scalars(select(Problem).order_by(Problem.slug)).all()
-        return [_state(session, p) for p in problems if may(viewer, MANAGE_PROBLEM, p)]
+        rows = session.execute(query)
+        return [_state_in(row) for row in rows if may(viewer, MANAGE_PROBLEM, row.Problem)]
 
 
 def _coming_rounds(session: Session, viewer: Viewer, problem: Problem) -> list[Message]:
@@ -163,7 +190,11 @@ def _delete_submissions(session: Session, problem: Problem) -> None:
 
 
 def _state(session: Session, problem: Problem) -> ProblemState:
-    active = active_set(session, problem.id)
+    return _state_in(session.execute(_STATES.where(Problem.id == problem.id)).one())
+
+
+def _state_in(row: Row[Any]) -> ProblemState:
+    problem = row.Problem
     return ProblemState(
         slug=problem.slug,
         titles=problem.titles,
@@ -171,7 +202,7 @@ def _state(session: Session, problem: Problem) -> ProblemState:
         exam=problem.exam,
         hidden_tests=problem.hidden_tests,
         words_version=problem.words_version,
-        active_version=active.version if active else None,
-        latest_version=latest_version(session, problem.id),
-        outdated=bool(active and source_revision(session, problem.id).id != active.revision_id),
+        active_version=row.active_version,
+        latest_version=row.latest_version or 0,
+        outdated=bool(row.outdated),
     )

@@ -52,6 +52,8 @@ def publish(session: Session, problem: Problem, version: int, words: Words) -> N
     names = (*words.aliases, *words.titles.values())
     problem.search_key = " ".join(sorted(set(map(search_key, (problem.slug, *names)))))
     session.execute(delete(Alias).where(Alias.problem_id == problem.id))
+    if problem.number is not None:  # a title such as 2048 must not pass for another's number
+        names = (*words.aliases, *(it for it in words.titles.values() if not it.isdecimal()))
     for key in sorted(set(filter(None, map(name_key, names)))):
         alias = upsert(session, Alias).values(key=key, problem_id=problem.id)
         session.execute(alias.on_conflict_do_nothing())  # the first problem to use a name keeps it

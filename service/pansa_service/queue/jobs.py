@@ -14,7 +14,7 @@ _BY_SUBJECT = select(Job).where(Job.kind == bindparam("kind"), Job.subject_id ==
 
 class Priority(IntEnum):
     LEARNER = 0  # submissions and runs; also the first tests, which they cannot do without
-    DIAGNOSIS = 1
+    DIAGNOSIS = 1  # also first tests that no submission waits for yet
     UPKEEP = 2  # rejudges and test building
     HUNT = 3  # may take most of an hour
 
@@ -45,10 +45,13 @@ def enqueue(
     priority: Priority,
     toolchains: frozenset[str],
     *,
-    turn: int = 0,
+    turn: int | None = None,
     user_id: int | None = None,
     problem_id: int | None = None,
 ) -> None:
+    """With no `turn`, a learner's job joins the turn being served, and others go by their ids."""
+    if turn is None:
+        turn = turn_now(session) if priority == Priority.LEARNER else 0
     session.add(
         Job(
             kind=kind,
@@ -71,17 +74,27 @@ def enqueue_in_turn(
     those of the problem's programs; the job needs the source's own as well.
     """
     session.flush()  # for the id of what was sent
-    user.turn = max(session.connection().execute(_TURN_NOW).scalar_one(), user.turn + 1)
     enqueue(
         session,
         kind,
         sent.id,
         Priority.LEARNER,
         toolchains | {sent.language},
-        turn=user.turn,
+        turn=take_turn(session, user),
         user_id=user.id,
         problem_id=sent.problem_id,
     )
+
+
+def turn_now(session: Session) -> int:
+    session.flush()
+    return session.connection().execute(_TURN_NOW).scalar_one() or 0
+
+
+def take_turn(session: Session, user: User) -> int:
+    """The user's next turn. The caller holds their lock."""
+    user.turn = max(turn_now(session), user.turn + 1)
+    return user.turn
 
 
 def find(session: Session, kind: JobKind, subject_id: int) -> Job | None:

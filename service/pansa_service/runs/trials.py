@@ -21,8 +21,9 @@ from pansa_service.access.permissions import (
     require_user,
 )
 from pansa_service.access.viewer import Viewer
-from pansa_service.errors import NotFound, TooLarge
+from pansa_service.errors import Conflict, NotFound, TooLarge
 from pansa_service.problems.finding import require_active_set
+from pansa_service.problems.first_builds import AwaitedTests, awaited_tests
 from pansa_service.problems.texts import read_input, read_source
 from pansa_service.queue import jobs
 from pansa_service.service import Service
@@ -59,6 +60,7 @@ class RunView(View):
     hints: tuple[Hint, ...] = ()
     transcript: tuple[Turn, ...] | None = None
     trials: tuple[Trial, ...] = ()
+    awaited_tests: AwaitedTests | None = None  # why it waits, or has ended with no trial
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,8 @@ def start_run(
     with service.database.write() as session:
         user = admission.lock_user(session, viewer)
         active = admission.tests_for(session, viewer, problem_name, language)
+        if (awaited := awaited_tests(session, active.problem_id)) and awaited.is_stuck:
+            raise Conflict(awaited.message)
         entry = entering.entry_for(
             session, viewer, user, active.problem, None, utc_now(), language, is_scored=False
         )
@@ -111,7 +115,7 @@ def start_run(
             stdin=stdin,
         )
         session.add(run)
-        jobs.enqueue_in_turn(session, JobKind.RUN, run, user, active.all_toolchains)
+        admission.enqueue(session, run, user, active)
         own = select(Run.id).where(Run.user_id == user.id).order_by(Run.id.desc())
         _forget(session, own.offset(KEPT_FOR_USER))
         view = _view(session, run)
@@ -201,5 +205,6 @@ def _view(session: Session, run: Run) -> RunView:
         status=status,
         created_at=run.created_at,
         trials=trials,
+        awaited_tests=None if trials else awaited_tests(session, run.problem_id),
         **(vars(shown) if shown else {}),
     )

@@ -17,14 +17,21 @@ from pansa_service.access.permissions import (
 )
 from pansa_service.access.quotas import seconds_until_out
 from pansa_service.access.viewer import Viewer
-from pansa_service.errors import Invalid, NotFound, TooMany, Unavailable
+from pansa_service.errors import Conflict, Invalid, NotFound, TooMany, Unavailable
 from pansa_service.names import printable
-from pansa_service.problems.finding import find_problem, require_active_set
-from pansa_service.queue import workers
+from pansa_service.problems import first_builds
+from pansa_service.problems.finding import (
+    active_set,
+    find_problem,
+    lock_problem,
+    require_active_set,
+)
+from pansa_service.queue import jobs, workers
 from pansa_service.queue.jobs import Priority
 from pansa_service.settings import Settings
 from pansa_service.storage.columns import Id
-from pansa_service.storage.models import Job, Run, Submission, TestSetRow, User
+from pansa_service.storage.models import Job, Problem, Run, Submission, TestSetRow, User
+from pansa_service.storage.states import JobKind, TestSetStatus
 
 MAX_WAITING_FOR_USER = 100
 _LOCKED_USER = select(User).where(User.id == bindparam("id")).with_for_update(key_share=True)
@@ -36,9 +43,12 @@ def lock_user(session: Session, viewer: Viewer) -> User:
 
 
 def tests_for(session: Session, viewer: Viewer, name: str, language: str) -> TestSetRow:
-    """The active tests of the problem, if a source in that language can be judged for it."""
+    """The active tests of the problem, if a source in that language can be judged for it.
+
+    For a collection's problem with none, these are the tests to come, and the problem is locked.
+    """
     try:
-        active = require_active_set(session, find_problem(session, viewer, name))
+        active = _tests_of(session, find_problem(session, viewer, name))
     except NotFound as error:
         # The address that was asked for exists; it is a field of the request that is wrong.
         raise Invalid(error.message) from None
@@ -61,6 +71,31 @@ def tests_for(session: Session, viewer: Viewer, name: str, language: str) -> Tes
                 offered=", ".join(name for name in offered if allows(allowed, name)) or "–",
             )
     return active
+
+
+def enqueue(session: Session, sent: Submission | Run, user: User, tests: TestSetRow) -> None:
+    """Queue what was sent for these tests, or leave it to wait for them."""
+    if tests.status != TestSetStatus.ACTIVE:
+        session.flush()
+        first_builds.hurry_build(session, tests.problem_id, user)
+    elif isinstance(sent, Run):
+        jobs.enqueue_in_turn(session, JobKind.RUN, sent, user, tests.all_toolchains)
+    else:
+        jobs.enqueue_in_turn(session, JobKind.GRADE, sent, user, tests.checker_toolchains)
+
+
+def _tests_of(session: Session, problem: Problem) -> TestSetRow:
+    if active := active_set(session, problem.id):
+        return active
+    if not first_builds.is_collected(session, problem.id):
+        return require_active_set(session, problem)
+    shown = first_builds.shown_set(session, lock_problem(session, problem).id)
+    if shown and first_builds.has_disagreed(shown):
+        raise Conflict(
+            "This problem's own solutions and answers disagree, so it takes no submissions until "
+            "its staff have settled that."
+        )
+    return shown or require_active_set(session, problem)
 
 
 def check_room(

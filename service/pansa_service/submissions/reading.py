@@ -13,6 +13,7 @@ from pansa_service.access.permissions import (
 )
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import shared_sources, visible_submissions
+from pansa_service.problems.first_builds import awaited_tests
 from pansa_service.queue import jobs
 from pansa_service.service import Service
 from pansa_service.settings import Settings
@@ -89,7 +90,10 @@ def _view(service: Service, viewer: Viewer, rows: Any, is_owner: bool) -> Submis
     fields: dict[str, Any] = dict(summary, history=[])
     if is_owner or first.is_shared:
         fields["source"], fields["encoding"] = submission.source, submission.encoding
-    if first.status == Status.QUEUED:
+    if first.status == Status.QUEUED and first.active_version is None:
+        with service.database.read() as session:
+            fields["awaited_tests"] = awaited_tests(session, submission.problem_id)
+    elif first.status == Status.QUEUED:
         fields["queue_position"] = first.queue_position
     progress = first.progress if isinstance(first.progress, JudgingProgress) else None
     for row in rows:

@@ -1,6 +1,7 @@
 """Putting a submission in the queue, and taking it out.
 
 A submission and its job are written in one transaction, so one that was acknowledged is graded.
+One that waits for its problem's first tests gets its job when they become active.
 """
 
 import logging
@@ -26,7 +27,12 @@ from pansa_service.access.viewer import HOST, Viewer
 from pansa_service.access.visibility import regradable_submissions
 from pansa_service.errors import Conflict, Invalid, NotFound
 from pansa_service.operations import audit
-from pansa_service.problems.finding import find_problem, require_active_set
+from pansa_service.problems.finding import (
+    active_set,
+    find_problem,
+    lock_problem,
+    require_active_set,
+)
 from pansa_service.problems.texts import read_source
 from pansa_service.queue import jobs
 from pansa_service.service import Service
@@ -88,7 +94,7 @@ def submit(
             created_at=now,
         )
         session.add(submission)
-        jobs.enqueue_in_turn(session, JobKind.GRADE, submission, user, active.checker_toolchains)
+        admission.enqueue(session, submission, user, active)
     service.announce()
     log.info("submitted", extra={"submission_id": submission.id})
     return submission.id
@@ -103,7 +109,7 @@ def cancel(service: Service, viewer: Viewer, submission_id: int) -> None:
             return
         if submission.round_id in viewer.unended_contests:  # it would spare a failure its penalty
             raise Conflict("A submission to a contest cannot be taken back.")
-        if not jobs.withdraw(session, JobKind.GRADE, submission.id):
+        if not _withdraw(session, submission):
             raise Conflict("Submission %(id)s has its verdict already.", id=submission.id)
         submission.status = Status.CANCELLED
         if viewer.id != submission.user_id:
@@ -139,6 +145,15 @@ def may_retry(service: Service, viewer: Viewer, submission_id: int) -> bool:
         submission = find_submission(session, service.settings, viewer, submission_id)
         manages = may(viewer, MANAGE_PROBLEM, submission.problem)
         return manages or _is_regradable(session, viewer, submission)
+
+
+def _withdraw(session: Session, submission: Submission) -> bool:
+    """False if it has been graded. One that waits for its problem's first tests has no job."""
+    if active_set(session, submission.problem_id) is None:
+        lock_problem(session, submission.problem)
+        if active_set(session, submission.problem_id) is None:
+            return True
+    return jobs.withdraw(session, JobKind.GRADE, submission.id)
 
 
 def _is_regradable(session: Session, viewer: Viewer, submission: Submission) -> bool:

@@ -14,6 +14,7 @@ from pansa_problems.results import CompileError, TestResult
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.feedback import is_sealed, shown_result
 from pansa_service.access.viewer import Viewer
+from pansa_service.problems.first_builds import AwaitedTests
 from pansa_service.storage.models import COPIED_FROM_JUDGING, Job, Problem, Round, Submission, User
 from pansa_service.storage.states import JobKind, Status
 from pansa_service.views import Score, View, When
@@ -100,6 +101,7 @@ class SubmissionView(SubmissionResult):
     source: str | None = None
     encoding: str | None = None  # that the file was read in, if it was not Unicode
     queue_position: int | None = None
+    awaited_tests: AwaitedTests | None = None  # while it is queued, and its problem has no tests
     newer_test_set: int | None = None  # the active version, if it is newer than the one used
     subtasks: tuple[SubtaskView, ...] = ()
     limits: Limits | None = None

@@ -22,6 +22,7 @@ from pansa_service.problems.finding import (
     managed_problem,
     under_way,
 )
+from pansa_service.problems.first_builds import end_waiting_runs
 from pansa_service.problems.revisions import package_refusals, source_revision
 from pansa_service.queue import jobs, workers
 from pansa_service.queue.jobs import Priority, enqueue
@@ -129,6 +130,7 @@ def cancel_build(service: Service, viewer: Viewer, name: str, version: int) -> T
         # The job decides who was first. A worker takes it before the problem's lock.
         if jobs.withdraw(session, JobKind.BUILD, row.id):
             row.status = TestSetStatus.CANCELLED
+            end_waiting_runs(session, row.problem_id)
             audit.record(session, viewer, "cancel build", subject(row))
             service.wakeups.send(session, topic(row.problem.slug, version))
     view = get_test_set(service, viewer, row.problem.slug, version)

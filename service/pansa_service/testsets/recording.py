@@ -15,6 +15,7 @@ from pansa_service.problems.finding import (
     active_set,
     lock_problem,
 )
+from pansa_service.problems.first_builds import end_waiting_runs
 from pansa_service.service import Service
 from pansa_service.storage.models import AddedTest, Revision, TestRow, TestSetRow
 from pansa_service.storage.states import AddedTestStatus, TestSetStatus
@@ -62,6 +63,7 @@ def record_build(
     service.wakeups.send(session, topic(row.problem.slug, row.version))
     if built is None or not report.passed:
         row.status = TestSetStatus.FAILED
+        end_waiting_runs(session, row.problem_id)
         return
     row.status, row.limits = TestSetStatus.READY, built.limits
     row.frozen_package = freeze(built.package)

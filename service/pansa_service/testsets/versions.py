@@ -14,6 +14,7 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.errors import Conflict, NotFound
 from pansa_service.operations import audit
 from pansa_service.problems.finding import active_set, lock_problem, managed_problem
+from pansa_service.problems.first_builds import release_waiting
 from pansa_service.problems.revisions import source_revision
 from pansa_service.problems.words import publish, words_version_of
 from pansa_service.queue import jobs
@@ -131,6 +132,12 @@ def make_active(session: Session, viewer: Viewer, row: TestSetRow, package: Pack
     if previous := active_set(session, row.problem_id):
         previous.status = TestSetStatus.READY
         session.flush()
+    else:
+        unbuilt = update(TestSetRow).filter_by(
+            problem_id=row.problem_id, status=TestSetStatus.UNBUILT
+        )
+        session.execute(unbuilt.values(status=TestSetStatus.CANCELLED))
+        release_waiting(session, row)
     row.status = TestSetStatus.ACTIVE
     audit.record(session, viewer, "activate tests", subject(row))
     if row.hide and not row.problem.hidden:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pansa_problems.messages import Message
@@ -18,6 +18,7 @@ class Collection(Base):
     id: Mapped[Key]
     slug: Mapped[str] = mapped_column(unique=True)
     title: Mapped[str]
+    source: Mapped[str] = mapped_column(server_default="")  # its folder; empty for testcase.ac
     hidden: Mapped[bool] = mapped_column(default=False)  # so problems that join it are hidden too
     created_at: Mapped[Created]
     imported_at: Mapped[datetime | None]  # when an import last ran to its end
@@ -27,11 +28,12 @@ class Origin(Base):
     """What was last imported for a problem. It stays if the problem outlives its collection."""
 
     __tablename__ = "origins"
+    __table_args__ = (Index(None, "collection", "path", unique=True),)
 
     problem_id: Mapped[int] = mapped_column(
         ForeignKey("problems.id", ondelete="CASCADE"), primary_key=True
     )
-    collection: Mapped[str] = mapped_column(index=True)  # its slug
+    collection: Mapped[str]  # its slug
     path: Mapped[str]  # of the problem's folder, below the collection's
     stamp: Mapped[str]  # changes with the size or the time of any file in that folder
     revision_id: Mapped[int] = mapped_column(

@@ -1,0 +1,1 @@
+"""Collections: many problems that are imported, hidden and removed together."""

@@ -1,0 +1,211 @@
+"""Building the tests of a collection's problem when somebody first needs them.
+
+Until then its submissions and trials are queued with no job. Invariant: one is added only under the
+problem's lock, and the transaction that activates the first tests gives each of them its job.
+"""
+
+from collections import Counter
+from collections.abc import Collection
+from datetime import timedelta
+from enum import StrEnum
+
+from sqlalchemy import exists, func, select, update
+from sqlalchemy.orm import Session
+
+from pansa_problems.messages import Message, message
+from pansa_problems.messages.documents import Text
+from pansa_problems.reports import ANSWERS_DISAGREE, Checks
+from pansa_problems.toolchains import what_to_install
+from pansa_service.access.quotas import seconds_until_free
+from pansa_service.access.viewer import Viewer
+from pansa_service.errors import TooMany
+from pansa_service.problems.finding import SHOWN_SET_ID, active_set, find_problem, lock_problem
+from pansa_service.queue import jobs, workers
+from pansa_service.queue.jobs import Priority
+from pansa_service.service import Service
+from pansa_service.storage.models import (
+    Attempt,
+    Job,
+    Origin,
+    Problem,
+    RoundProblem,
+    Run,
+    Submission,
+    TestSetRow,
+    User,
+)
+from pansa_service.storage.states import JobKind, Status, TestSetStatus
+from pansa_service.views import View
+
+MAX_OPENED, OPENED_WITHIN = 10, timedelta(minutes=5)  # builds that one reader can set off
+MAX_URGENT = 10  # unfinished builds that one user's submissions and trials have set off
+_OPENED = "BUILD"  # counted like attempts to sign in under a name; no name's key has capitals
+
+# Of a `Job`. Such a build waits for a worker with its toolchains, however long that takes.
+IS_FIRST_BUILD = (Job.kind == JobKind.BUILD) & exists().where(
+    TestSetRow.id == Job.subject_id,
+    TestSetRow.checks == Checks.QUICK,
+    Origin.problem_id == TestSetRow.problem_id,
+).correlate(Job)
+
+
+class Readiness(StrEnum):
+    UNBUILT = "unbuilt"
+    BUILDING = "building"
+    NO_WORKER = "no_worker"  # none has the toolchains that the build needs
+    FAILED = "failed"
+
+
+class AwaitedTests(View):
+    """Why a problem has no tests to grade with yet."""
+
+    state: Readiness
+    message: Text
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether nothing will happen until an administrator acts."""
+        return self.state in (Readiness.NO_WORKER, Readiness.FAILED)
+
+
+def is_collected(session: Session, problem_id: int) -> bool:
+    return session.get(Origin, problem_id) is not None
+
+
+def shown_set(session: Session, problem_id: int) -> TestSetRow | None:
+    query = select(TestSetRow).join(Problem, TestSetRow.id == SHOWN_SET_ID)
+    fresh = query.where(Problem.id == problem_id).execution_options(populate_existing=True)
+    return session.scalar(fresh)
+
+
+def awaited_tests(session: Session, problem_id: int) -> AwaitedTests | None:
+    """None if the problem has active tests, or is not from a collection."""
+    row = shown_set(session, problem_id) if is_collected(session, problem_id) else None
+    if row is None or row.status == TestSetStatus.ACTIVE:
+        return None
+    if row.status not in (TestSetStatus.UNBUILT, TestSetStatus.BUILDING):
+        failed = message(
+            "This problem's tests could not be built. That is no fault of yours, and it is listed "
+            "for the administrator."
+        )
+        return AwaitedTests(state=Readiness.FAILED, message=failed)
+    job = jobs.find(session, JobKind.BUILD, row.id)
+    if advice := lacking(session, job.toolchains if job else row.all_toolchains):
+        waiting = message(
+            "This problem's tests cannot be built here yet. Tell an administrator: %(advice)s",
+            advice=advice,
+        )
+        return AwaitedTests(state=Readiness.NO_WORKER, message=waiting)
+    if row.status == TestSetStatus.UNBUILT:
+        unbuilt = message("This problem's tests are built when they are first needed.")
+        return AwaitedTests(state=Readiness.UNBUILT, message=unbuilt)
+    building = message("This problem's tests are being built. That happens only once.")
+    return AwaitedTests(state=Readiness.BUILDING, message=building)
+
+
+def lacking(session: Session, needed: Collection[str]) -> Message | None:
+    """What to install, if there are workers and none has all of these toolchains."""
+    missing = [sorted(set(needed) - set(it.interpreters)) for it in workers.alive(session)]
+    return what_to_install(min(missing, key=len)) if missing and all(missing) else None
+
+
+def has_disagreed(row: TestSetRow) -> bool:
+    """Whether the build failed because the problem's own solutions or answers differ."""
+    findings = row.report.findings if row.status == TestSetStatus.FAILED and row.report else ()
+    return any(finding.code == ANSWERS_DISAGREE for finding in findings)
+
+
+def open_problem(service: Service, viewer: Viewer, name: str) -> AwaitedTests | None:
+    """Start the build for a reader who is signed in, so that it is done before they submit."""
+    with service.database.read() as session:
+        problem = find_problem(session, viewer, name)
+        awaited = awaited_tests(session, problem.id)
+        is_unbuilt = awaited is not None and awaited.state == Readiness.UNBUILT
+        if not (is_unbuilt and _may_set_off(session, viewer)):
+            return awaited
+    with service.database.write() as session:
+        lock_problem(session, problem)
+        if _may_set_off(session, viewer) and start_build(session, problem.id, Priority.DIAGNOSIS):
+            session.add(Attempt(name_key=_OPENED, address=f"user {viewer.id}"))
+        awaited = awaited_tests(session, problem.id)
+    service.announce()
+    return awaited
+
+
+def start_build(session: Session, problem_id: int, priority: Priority) -> bool:
+    """Queue the problem's unbuilt version, if it has one."""
+    unbuilt = update(TestSetRow).filter_by(problem_id=problem_id, status=TestSetStatus.UNBUILT)
+    started = unbuilt.values(status=TestSetStatus.BUILDING).returning(TestSetRow)
+    if (row := session.scalar(started)) is None:
+        return False
+    turn, needed = jobs.turn_now(session), row.all_toolchains
+    jobs.enqueue(session, JobKind.BUILD, row.id, priority, needed, turn=turn, problem_id=problem_id)
+    return True
+
+
+def start_if_needed(session: Session, problem_id: int) -> None:
+    """Queue a new unbuilt version at once if a round holds the problem, or a submission waits."""
+    is_needed = exists().where(RoundProblem.problem_id == problem_id) | exists().where(
+        Submission.problem_id == problem_id, Submission.status == Status.QUEUED
+    )
+    if session.scalar(select(is_needed)):
+        start_build(session, problem_id, Priority.DIAGNOSIS)
+
+
+def hurry_build(session: Session, problem_id: int, user: User) -> None:
+    """Build the tests in the user's own turn. The caller holds their lock and the problem's."""
+    start_build(session, problem_id, Priority.DIAGNOSIS)
+    slow = select(Job).where(Job.problem_id == problem_id, IS_FIRST_BUILD)
+    slow = slow.where(Job.lease_ends_ms.is_(None), Job.priority > Priority.LEARNER)
+    job = session.scalar(slow.with_for_update(skip_locked=True))
+    if job is None or lacking(session, job.toolchains):
+        return
+    urgent = select(func.count()).where(
+        Job.user_id == user.id, Job.kind == JobKind.BUILD, Job.priority == Priority.LEARNER
+    )
+    if not user.is_admin and session.execute(urgent).scalar_one() >= MAX_URGENT:
+        raise TooMany(
+            "The tests of %(most)s problems are being built for you already. Try again soon.",
+            most=MAX_URGENT,
+            retry_after_s=30,
+        )
+    job.turn = jobs.take_turn(session, user)
+    job.priority, job.user_id = Priority.LEARNER, user.id
+
+
+def release_waiting(session: Session, active: TestSetRow) -> None:
+    """Queue what has waited for a problem's first tests: user by user, each in order of arrival."""
+    submissions = select(Submission).filter_by(problem_id=active.problem_id, status=Status.QUEUED)
+    runs = select(Run).where(Run.problem_id == active.problem_id, Run.trials.is_(None))
+    waiting: list[Submission | Run] = [*session.scalars(submissions), *session.scalars(runs)]
+    # The users' own turns stay as they are: each user's lock is taken before a problem's.
+    now, earlier = jobs.turn_now(session), Counter[int]()
+    for sent in sorted(waiting, key=lambda sent: (sent.created_at, sent.id)):
+        is_run = isinstance(sent, Run)
+        jobs.enqueue(
+            session,
+            JobKind.RUN if is_run else JobKind.GRADE,
+            sent.id,
+            Priority.LEARNER,
+            (active.all_toolchains if is_run else active.checker_toolchains) | {sent.language},
+            turn=now + earlier[sent.user_id],
+            user_id=sent.user_id,
+            problem_id=sent.problem_id,
+        )
+        earlier[sent.user_id] += 1
+
+
+def end_waiting_runs(session: Session, problem_id: int) -> None:
+    """After a build has failed or was cancelled. Submissions go on waiting, for a later one."""
+    if active_set(session, problem_id) is None:
+        waiting = update(Run).where(Run.problem_id == problem_id, Run.trials.is_(None))
+        session.connection().execute(waiting.values(trials=()))
+
+
+def _may_set_off(session: Session, viewer: Viewer) -> bool:
+    """Reading can go on past the bound, and a submission still starts the build."""
+    own = select(Attempt.created_at).filter_by(name_key=_OPENED, address=f"user {viewer.id}")
+    newest_first = own.order_by(Attempt.id.desc())
+    return bool(viewer.id) and not seconds_until_free(
+        session, newest_first, MAX_OPENED, OPENED_WITHIN
+    )
