@@ -3,10 +3,10 @@
     python benchmarks/contests.py FOLDER... [--results DIR] [--minutes M] [--again] [--only TEXT]
 
 Each FOLDER is one contest's checkout. Every package below it that holds hidden tests and at most
-`--most-mib` of test data is read and built as an import is. Each package's result is kept in DIR,
-so a run can be stopped and resumed; `--minutes` starts no package after that time, and `--again`
-repeats those that were refused or had a miss. Exits with 1 unless every package has a result, 95%
-import, and 98% of the solutions in our languages get the jury's verdict.
+`--most-mib` of test data is read and built as an import is, those with the fewest runs first.
+Each result is kept in DIR, so a run can be stopped and resumed; `--minutes` starts no package after
+that time, and `--again` repeats those that were refused or had a miss. Exits with 1 unless every
+package has a result, 95% import, and 98% of the solutions in our languages get the jury's verdict.
 """
 
 import argparse
@@ -47,6 +47,11 @@ def packages_in(contest: Path, most_bytes: int) -> Iterator[Path]:
         size = sum(path.lstat().st_size for path in data.rglob("*") if not path.is_dir())
         if size <= most_bytes and any((data / "secret").rglob("*.in")):
             yield settings.parent
+
+
+def runs_in(folder: Path) -> int:
+    """About how many runs the package's build makes."""
+    return len([*folder.glob("data/**/*.in")]) * len([*folder.glob("submissions/*/*")])
 
 
 def try_package(runner: Runner, folder: Path) -> Outcome:
@@ -124,7 +129,7 @@ def main() -> int:
     deadline = time.monotonic() + 60 * options.minutes
     outcomes = {}
     with open_sandbox() as sandbox:
-        for name, folder in folders.items():
+        for name, folder in sorted(folders.items(), key=lambda item: runs_in(item[1])):
             kept = options.results / f"{name}.json"
             outcome = Outcome(**json.loads(kept.read_text())) if kept.exists() else None
             is_due = outcome is None or (options.again and (outcome.refusal or outcome.misses))
@@ -136,7 +141,7 @@ def main() -> int:
                 print(f"{name}: {outcome.seconds:.0f} s", file=sys.stderr, flush=True)
             if outcome:
                 outcomes[name] = outcome
-    is_met = summarise(outcomes)
+    is_met = summarise(dict(sorted(outcomes.items())))
     if left := len(folders) - len(outcomes):
         print(f"{left} packages are still to do.")
     return 0 if is_met and not left else 1
