@@ -98,9 +98,8 @@ def summarise(outcomes: dict[str, Outcome]) -> bool:
     right = languages.total() - sum(len(outcome.misses) for outcome in outcomes.values())
     shares = imported / max(len(outcomes), 1), right / max(languages.total(), 1)
     contests = {name.partition("/")[0] for name in outcomes}
-    print(
-        f"{imported} of {len(outcomes)} packages of {len(contests)} contests import ({shares[0]:.1%})"
-    )
+    print(f"{len(outcomes)} packages of {len(contests)} contests")
+    print(f"{imported} import ({shares[0]:.1%})")
     print(f"{right} of {languages.total()} solutions get the jury's verdict ({shares[1]:.1%})")
     print(", ".join(f"{count} in {name}" for name, count in languages.most_common()))
     print(f"{sum(outcome.seconds for outcome in outcomes.values()):.0f} s in all")
