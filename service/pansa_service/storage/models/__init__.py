@@ -5,6 +5,7 @@ No key points in a circle, so a backup can be restored table by table.
 
 from pansa_service.storage.models.accounts import Attempt, Secret, SpentKey, Token, User
 from pansa_service.storage.models.base import Base
+from pansa_service.storage.models.bugs import Bug, ObservationsRow, Placement, ProbeRow, Survey
 from pansa_service.storage.models.collections import Collection, Origin, SkippedFolder
 from pansa_service.storage.models.comments import Comment, Thread
 from pansa_service.storage.models.comparisons import ComparisonRow
@@ -53,6 +54,7 @@ __all__ = [
     "AuditEntry",
     "Base",
     "Blob",
+    "Bug",
     "Collection",
     "Comment",
     "ComparisonRow",
@@ -68,9 +70,12 @@ __all__ = [
     "Judging",
     "Member",
     "Note",
+    "ObservationsRow",
     "Origin",
     "Override",
     "Participation",
+    "Placement",
+    "ProbeRow",
     "Problem",
     "ProblemTag",
     "Rejudge",
@@ -87,6 +92,7 @@ __all__ = [
     "SkippedFolder",
     "SpentKey",
     "Submission",
+    "Survey",
     "TestRow",
     "TestSetRow",
     "Thread",
