@@ -14,9 +14,9 @@ from pansa_cli.client.logins import chosen_server
 from pansa_cli.client.outcome import Json, NoVerdict
 from pansa_cli.client.server import Server
 from pansa_cli.client.source_file import read_source, tell_encoding
-from pansa_cli.terminal import printable, say
+from pansa_cli.terminal import printable, say, user_language
 from pansa_problems.languages import LANGUAGES
-from pansa_problems.messages import Message, message
+from pansa_problems.messages import Message, joined, message
 
 _POLL_S = 0.5
 _RESTART_ATTEMPTS = 40  # a second apart: time for the server to start again
@@ -61,7 +61,9 @@ def _await_verdict(server: Server, submission_id: int) -> Json:
     with _StatusLine() as line:
         for submission in _poll(server, f"/submissions/{submission_id}"):
             done = sum(test["verdict"] is not None for test in submission["tests"])
-            if submission["status"] == "queued":
+            if awaited := submission.get("awaited_tests"):  # an older server does not say
+                line.show(_why_it_waits(awaited))
+            elif submission["status"] == "queued":
                 place = submission["queue_position"]
                 line.show(message("Place %(place)s in the queue", place=place))
             elif submission["status"] == "running" and submission.get("sealed"):
@@ -70,6 +72,15 @@ def _await_verdict(server: Server, submission_id: int) -> Json:
                 total = len(submission["tests"]) or "?"
                 line.show(message("Running: %(done)s of %(total)s tests", done=done, total=total))
     return submission
+
+
+def _why_it_waits(awaited: Json) -> str:
+    """Raises NoVerdict if the problem's tests will not come until an administrator acts."""
+    why: str = awaited["message"].get(user_language()) or awaited["message"]["en"]
+    if awaited["state"] in ("failed", "no_worker"):
+        kept = message("The source is kept, and will be graded when the tests are ready.")
+        raise NoVerdict(joined([why, kept]))
+    return why
 
 
 def _await_diagnosis(server: Server, submission_id: int) -> Json | None:

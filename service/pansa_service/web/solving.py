@@ -15,6 +15,7 @@ from pansa_service.errors import NotFound, Refusal, Unauthenticated
 from pansa_service.http.arrival import arrived_at
 from pansa_service.http.context import current_service
 from pansa_service.problems.catalog import ProblemView, get_problem
+from pansa_service.problems.first_builds import open_problem
 from pansa_service.problems.texts import read_source
 from pansa_service.rounds.counting import destination
 from pansa_service.rounds.reading import RoundView, get_round
@@ -133,12 +134,14 @@ def _named_round(ignored: type[Refusal]) -> RoundView | None:
 
 
 def _setting(problem: ProblemView, named: RoundView | None) -> dict[str, object]:
-    """What the page shows around its form."""
+    """What the page shows around its form. Showing it starts the build of its first tests."""
     if named and named.problems and not named.entry(problem.slug):
         named = None
-    going = destination(current_service(), viewer(), problem.slug, named)
+    service = current_service()
+    going = destination(service, viewer(), problem.slug, named)
     return {
         "problem": problem,
+        "awaited": None if problem.has_tests else open_problem(service, viewer(), problem.slug),
         "address": url_for(".show", slug=problem.slug, round=named.slug if named else None),
         "within": going.rounds[0] if going.round else named,
         "destination": going,

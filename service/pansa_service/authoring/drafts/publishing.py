@@ -66,7 +66,8 @@ def publish_draft(
     """Publish what has changed; a repeat does nothing. `hidden` is for a new problem alone."""
 
     def attempt(opened: Opened) -> None:
-        has_tests = bool(opened.basis and opened.basis.has_tests)
+        # Here, a collection's tests count even before they are built.
+        has_tests = bool(opened.basis and (opened.basis.has_tests or opened.basis.is_collected))
         is_all_sent = all(edit.now == edit.sent for edit in opened.edits.values())
         if (opened.is_building and is_all_sent) or (has_tests and not opened.edits):
             return

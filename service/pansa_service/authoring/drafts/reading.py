@@ -272,6 +272,8 @@ def _build(service: Service, viewer: Viewer, opened: Opened) -> BuildView | None
         return None
     with service.database.read() as session:
         row = find_version(session, opened.problem, latest_version(session, opened.problem.id))
+    if row.status == TestSetStatus.UNBUILT:
+        return None
     sending = opened.row.sending
     is_own = bool(sending and sending.revision_id == row.revision_id)
     if row.status != TestSetStatus.BUILDING and opened.basis.has_tests:

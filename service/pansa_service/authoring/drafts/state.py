@@ -18,6 +18,7 @@ from pansa_service.access.permissions import AUTHOR, MANAGE_PROBLEM, SITE, may, 
 from pansa_service.access.viewer import Viewer
 from pansa_service.errors import Conflict, NotFound
 from pansa_service.problems.finding import active_set, is_building
+from pansa_service.problems.first_builds import is_collected
 from pansa_service.problems.revisions import source_revision
 from pansa_service.problems.words import published_words
 from pansa_service.service import Service
@@ -45,6 +46,7 @@ class Basis:
     words_revision_id: int
     has_tests: bool
     is_building: bool
+    is_collected: bool  # so learners can read it, and staff edit its words, before it has tests
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,7 @@ def basis_of(session: Session, problem: Problem) -> Basis:
         words_revision_id=published_words(session, problem).revision_id,
         has_tests=active is not None,
         is_building=is_building(session, problem.id),
+        is_collected=is_collected(session, problem.id),
     )
 
 

@@ -4,8 +4,9 @@ from flask import Blueprint, flash, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from pansa_problems.verdicts import Verdict
-from pansa_service.access.permissions import SITE, WATCH_SITE, may
+from pansa_service.access.permissions import MANAGE_COLLECTIONS, SITE, WATCH_SITE, may
 from pansa_service.authoring.drafts.reading import list_drafts
+from pansa_service.collections.managing import build_trouble
 from pansa_service.http.context import current_service
 from pansa_service.operations import health
 from pansa_service.problems.states import list_states
@@ -24,6 +25,8 @@ _ERRORS_LISTED = 20
 def index() -> ResponseReturnValue:
     problems = list_states(current_service(), viewer())
     watched = _machinery() if may(viewer(), WATCH_SITE, SITE) else {}
+    if may(viewer(), MANAGE_COLLECTIONS, SITE):
+        watched["trouble"] = build_trouble(current_service(), viewer())
     drafts = list_drafts(current_service(), viewer())
     doubted = problems_in_doubt(current_service(), viewer())
     return render_template(

@@ -1,0 +1,307 @@
+import zipfile
+from unittest.mock import patch
+
+import pytest
+from click.testing import CliRunner
+from sqlalchemy import func, select, update
+
+from pansa_cli.main import main
+from pansa_service.access.viewer import HOST
+from pansa_service.collections.importing import import_collection
+from pansa_service.errors import Conflict, Invalid
+from pansa_service.operations.capacity import memory_limits_kib
+from pansa_service.problems import first_builds
+from pansa_service.queue import jobs, workers
+from pansa_service.queue.jobs import Priority
+from pansa_service.storage.models import Blob, Job, Origin, Submission, TestSetRow, User
+from pansa_service.storage.states import JobKind
+from pansa_worker.crashes import end_stranded
+from tests.support.packages import MODERN, package_files
+from tests.support.pages import Tab, build_quickly, text_of
+from tests.support.site import RIGHT
+from tests.support.testcase_ac import DOUBLE, METADATA, write_checkout
+
+BROKEN = {"generator_a.py": "raise SystemExit(1)\n"}
+FIRST = "/problems/boj-77/test-sets/1"
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    monkeypatch.setattr("pansa_problems.testcase_ac.packaging.GENERATED_TESTS", 2)  # for speed
+    monkeypatch.setattr("pansa_problems.testcase_ac.packaging.LEAST_FOR_A_GENERATOR", 2)
+    return tmp_path / "checkout"
+
+
+@pytest.fixture
+def load(site, root):
+    """`load(files, numbers)` writes those problems, and gives what the import says of each."""
+
+    def load(more=(), numbers=(77,), **options):
+        for number in numbers:
+            write_checkout(root, more, f"boj/{number}")
+        imported = import_collection(site.service, HOST, root, **options)
+        remarks = {path: str(taken.remark) for path, taken in imported.remarks.items()}
+        return {**+imported.counts, **remarks}
+
+    return load
+
+
+def rows(site, query):
+    with site.service.database.read() as session:
+        return [tuple(row) for row in session.execute(query)]
+
+
+def write_statement(admin, text):
+    draft = admin.post("/drafts", json={"problem": "boj-77"}).json["id"]
+    admin.call("PATCH", f"/drafts/{draft}", json={"fields": {"statement.ko": text}})
+    reply = admin.post(f"/drafts/{draft}/publish", json={})
+    assert reply.status_code < 300, reply.json
+
+
+def test_an_import_builds_nothing_and_says_what_it_skipped(site, admin, load, root):
+    write_checkout(root, {"correct_a.py": None}, "boj/5")
+
+    reason = "the folder has no reference: no file is named correct_*"
+    assert load(numbers=(77, 78)) == {"added": 2, "skipped": 1, "boj/5": reason}
+
+    problem = site.visitor.get("/problems/77").json
+    assert (problem["slug"], problem["has_tests"]) == ("boj-77", False)
+    assert "김저자" in problem["credit"]
+    assert "MIT License" in problem["credit"]
+    assert rows(site, select(Job.id)) == []
+    assert rows(site, select(func.count()).where(Blob.data == DOUBLE.encode())) == [(1,)]
+    (remark,) = admin.get("/collections/testcase-ac/remarks").json["items"]
+    assert (remark["path"], remark["reason"]["en"]) == ("boj/5", reason)
+    assert set(memory_limits_kib(site.service)) == {"tiny"}
+    assert "boj-77" not in Tab(site, admin).text("/admin")
+    for path in ("collections", "collections/testcase-ac", "problems/boj-77"):
+        assert Tab(site, admin, "ko").text(f"/admin/{path}")
+
+
+def test_a_stopped_import_goes_on_and_reads_only_what_has_changed(site, load, root, monkeypatch):
+    monkeypatch.setattr("pansa_service.collections.importing._BATCH", 1)
+
+    def stop(progress):
+        if progress.done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        load(numbers=(1, 2, 3), on_progress=stop)
+    assert load(numbers=()) == {"added": 1, "unchanged": 2}
+    with patch("pansa_service.collections.importing.read_path", side_effect=AssertionError):
+        assert load(numbers=()) == {"unchanged": 3}
+
+    assert load({"sample_1.in": "4\n", "sample_1.out": "8\n"}, (2,)) == {
+        "updated": 1,
+        "unchanged": 2,
+    }
+    assert site.visitor.get("/problems/2").json["samples"][0]["input"] == "4\n"
+    assert rows(site, select(Job.id)) == []
+
+
+def test_a_tree_of_packages_takes_no_slug_or_alias_from_another_problem(site, load, tmp_path):
+    load()
+    about = MODERN + "keywords: [Greedy, greedy, two  pointers]\nlicense: cc by-sa\n"
+    files = package_files(about, {"pansa.yaml": "aliases: ['77']\ndifficulty: 2\n"})
+    for folder in ("2024/a", "2025/a", "2025/tiny"):
+        for path, data in files.items():
+            (file := tmp_path / "cup" / folder / path).parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(data)
+    with zipfile.ZipFile(tmp_path / "cup/b.zip", "w") as archive:
+        for path, data in files.items():
+            archive.writestr(path, data)
+
+    import_collection(site.service, HOST, tmp_path / "cup")
+
+    listed = {it["slug"] for it in site.visitor.get("/problems").json["items"]}
+    assert listed == {"tiny", "boj-77", "2024-a", "2025-a", "cup-tiny", "b"}
+    assert site.visitor.get("/problems/77").json["slug"] == "boj-77"
+    assert "CC BY-SA" in Tab(site).text("/problems/b")
+
+    (tmp_path / "other").mkdir()
+    moved = (tmp_path / "cup").rename(tmp_path / "other/cup")
+    with pytest.raises(Conflict, match="came from another folder"):
+        import_collection(site.service, HOST, moved)
+    assert +import_collection(site.service, HOST, moved, slug="cup").counts == {"unchanged": 4}
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(Invalid, match="holds no problem package"):
+        import_collection(site.service, HOST, tmp_path / "empty")
+
+
+def test_a_title_that_is_a_number_does_not_take_that_problems_alias(site, load):
+    load({"metadata.yaml": METADATA.replace("두 배", "2048")})
+    load(numbers=(2048,))
+
+    assert site.visitor.get("/problems/2048").json["slug"] == "boj-2048"
+
+
+def test_what_is_sent_waits_for_the_first_tests_and_keeps_its_time(site, learner, load):
+    load()
+    first, second = learner.submit(DOUBLE, "77"), learner.submit(DOUBLE, "77")
+    run = learner.post("/runs", json={"problem": "77", "source": DOUBLE}).json
+    waiting = learner.read(first)
+    assert (waiting["status"], waiting["awaited_tests"]["state"]) == ("queued", "building")
+    assert run["awaited_tests"]["state"] == "building"
+    assert "being built" in Tab(site, learner).text(f"/submissions/{first}", "#result")
+    assert learner.post(f"/submissions/{second}/cancel").status_code < 300
+    assert rows(site, select(Job.kind, Job.priority)) == [(JobKind.BUILD, Priority.LEARNER)]
+
+    site.work()
+
+    judged = learner.read(first)
+    assert (judged["verdict"], judged["created_at"]) == ("AC", waiting["created_at"])
+    assert learner.read(second)["status"] == "cancelled"
+    assert learner.get(f"/runs/{run['id']}").json["verdict"] == "AC"
+
+
+def test_a_failed_build_is_no_verdict_and_a_later_one_grades(site, admin, learner, load):
+    load(BROKEN)
+    sent = learner.submit(DOUBLE, "77")
+    run = learner.post("/runs", json={"problem": "77", "source": DOUBLE}).json["id"]
+    site.work()
+
+    kept, ended = learner.read(sent), learner.get(f"/runs/{run}").json
+    assert (kept["verdict"], kept["source"]) == (None, DOUBLE)
+    assert (ended["status"], ended["verdict"]) == ("finished", None)
+    assert kept["awaited_tests"]["state"] == ended["awaited_tests"]["state"] == "failed"
+    assert "no fault of yours" in Tab(site, learner).text("/problems/boj-77", "#readiness")
+    assert learner.post("/runs", json={"problem": "77", "source": DOUBLE}).status_code == 409
+    (failed,) = admin.get("/failed-builds").json["items"]
+    assert (failed["problem"], failed["waiting"]) == ("boj-77", 1)
+    assert "generator_a.py" in text_of(Tab(site, admin).get("/admin/collections"))
+
+    assert admin.post("/failed-builds/retry").json == {"count": 1}
+    site.work()
+    assert admin.get("/failed-builds").json["items"][0]["version"] == 2
+    assert load() == {"updated": 1}
+    site.work()
+
+    assert learner.read(sent)["verdict"] == "AC"
+    assert admin.get("/failed-builds").json["items"] == []
+
+
+def test_a_problem_whose_references_disagree_takes_no_submission(site, learner, load):
+    load({"correct_b.py": "print(0)\n"})
+    learner.get("/problems/77")
+    site.work()
+
+    refused = learner.post("/submissions", json={"problem": "77", "source": DOUBLE})
+
+    assert (refused.status_code, rows(site, select(Submission.id))) == (409, [])
+
+
+def test_a_build_waits_for_its_toolchain_and_says_what_to_install(site, admin, learner, load):
+    load({"generator_b.cpp": "int main() {}\n"})
+    sent = learner.submit(DOUBLE, "77")
+    with site.service.database.write() as session:
+        workers.heartbeat(session, workers.WorkerFacts("bare", 1, 1.0, "", {"python3": "3"}))
+        end_stranded(site.service, session)
+
+    awaited = learner.read(sent)["awaited_tests"]
+    assert awaited["state"] == "no_worker"
+    assert "install g++" in awaited["message"]["en"]
+    assert "install g++" in Tab(site, admin).text("/admin")
+    assert rows(site, select(Job.kind, Job.priority)) == [(JobKind.BUILD, Priority.DIAGNOSIS)]
+
+
+def test_only_people_set_off_builds_and_only_so_many(site, learner, load, monkeypatch):
+    monkeypatch.setattr(first_builds, "MAX_OPENED", 2)
+    monkeypatch.setattr(first_builds, "MAX_URGENT", 1)
+    load(numbers=(1, 2, 3))
+    Tab(site).text("/problems/boj-1")
+    assert rows(site, select(Job.id)) == []
+
+    for number in (1, 1, 2, 3):
+        Tab(site, learner).text(f"/problems/boj-{number}")
+    assert rows(site, select(Job.priority)) == [(Priority.DIAGNOSIS,)] * 2
+
+    learner.submit(DOUBLE, "3")
+    assert learner.post("/submissions", json={"problem": "2", "source": DOUBLE}).status_code == 429
+
+
+def test_a_first_build_takes_a_turn_and_does_not_reset_the_round(site, learner, admin, load):
+    load()
+    with site.service.database.write() as session:
+        session.execute(update(User).values(turn=40))
+    learner.submit(RIGHT)
+    learner.submit(DOUBLE, "77")
+    with site.service.database.write() as session:  # as a bundled problem's is queued
+        jobs.enqueue(session, JobKind.BUILD, 999, Priority.LEARNER, frozenset())
+    admin.submit(RIGHT)
+
+    assert rows(site, select(Job.turn).order_by(Job.id)) == [(41,), (42,), (41,), (41,)]
+
+
+def test_a_changed_problem_gets_a_version_and_keeps_what_was_edited(site, admin, load):
+    load()
+    write_statement(admin, "두 배를 출력하라.")
+    assert admin.get(FIRST).json["status"] == "unbuilt"
+    admin.get("/problems/77")
+    site.work()
+
+    remark = "its words were edited here, and have stayed"
+    assert load({"testcase_1.txt": "9\n"}) == {"updated": 1, "boj/77": remark}
+    assert admin.get(FIRST).json["status"] == "active"
+    build_quickly(site)
+    problem = admin.get("/problems/77").json
+    assert (problem["test_set"], "두 배를" in problem["statement"]) == (2, True)
+
+    with site.service.database.write() as session:  # as if staff had made version 2
+        first = select(TestSetRow.revision_id).filter_by(version=1, problem_id=Origin.problem_id)
+        session.execute(update(Origin).values(revision_id=first.scalar_subquery()))
+    remark = "its folder has changed, but its tests were edited here"
+    assert load({"testcase_1.txt": "10\n"}) == {"kept": 1, "boj/77": remark}
+
+
+def test_showing_a_collection_undoes_only_its_own_hiding(site, admin, load):
+    def listed():
+        return {it["slug"] for it in site.visitor.get("/problems").json["items"]} - {"tiny"}
+
+    load(numbers=(1, 2))
+    admin.call("PATCH", "/problems/boj-1/state", json={"hidden": True})
+    admin.call("PATCH", "/collections/testcase-ac", json={"hidden": True})
+    load(numbers=(3,))
+    assert listed() == set()
+
+    admin.call("PATCH", "/collections/testcase-ac", json={"hidden": False})
+    assert listed() == {"boj-2", "boj-3"}
+
+
+def test_a_round_starts_the_build_and_removal_loses_no_work(course, load):
+    site, admin = course.site, course.admin
+    load(BROKEN, numbers=(1, 2, 3, 4))
+    course.round(problems=[{"problem": "1", "points": 10}])
+    assert rows(site, select(Job.kind)) == [(JobKind.BUILD,)]
+    sent = course.ann.submit(DOUBLE, "2")
+    course.ann.get("/problems/3")
+
+    assert admin.call("DELETE", "/collections/testcase-ac").json == {"deleted": 2, "kept": 2}
+
+    assert course.ann.read(sent)["source"] == DOUBLE
+    assert [course.ann.get(f"/problems/{n}").status_code for n in "1234"] == [200, 200, 404, 404]
+    assert len(rows(site, select(Job.id))) == 2
+    assert load(numbers=()) == {"added": 2, "unchanged": 2}
+    assert admin.get("/collections/testcase-ac").json["problems"] == 4
+
+
+@pytest.mark.parametrize("database", ["sqlite"])
+def test_the_commands_and_a_backup(site, root, tmp_path):
+    def pansa(*words, data=site.service.settings.data_dir):
+        result = CliRunner().invoke(main, words, env={"PANSA_DATA_DIR": str(data), "LC_ALL": "C"})
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    write_checkout(root)
+    write_checkout(root, {"correct_a.py": None}, "boj/5")
+    said = pansa("collection", "import", str(root))
+    assert "Skipped (1): the folder has no reference" in said
+    assert said.endswith("1 added, 0 updated, 0 unchanged, 0 kept as edited here, 1 skipped.\n")
+    assert "Hidden" in pansa("collection", "hide", "testcase-ac")
+
+    pansa("backup", backup := str(tmp_path / "backup"))
+    pansa("restore", backup, data=tmp_path / "new")
+
+    assert "boj/5: the folder" in pansa("collection", "list", "testcase-ac", data=tmp_path / "new")
+    assert "1 unchanged" in pansa("collection", "import", str(root), data=tmp_path / "new")
+    assert "Hidden" not in pansa("collection", "show", "testcase-ac")
+    assert "deleted: 1" in pansa("collection", "remove", "testcase-ac")
