@@ -172,7 +172,7 @@ def test_a_disagreement_reaches_the_staff_once_and_never_a_learner(
 
     (found,) = admin.get("/problems/tiny/disagreements").json["items"]
     assert (found["input"], found["sides"][1]["output"]) == ("1\n<77>\n", "second side\n")
-    assert "tiny disagree" in Tab(site, admin).text("/admin/")
+    assert "tiny is in doubt" in Tab(site, admin).text("/admin/")
     shown = Tab(site, admin).text("/admin/problems/tiny", "#disagreements")
     assert all(part in shown for part in ("<77>", "accepted/b.py", "first side"))
 

@@ -25,6 +25,7 @@ BODIES = {
     "PUT /courses/{slug}/members/{name}": {"role": "learner", "email": "ann@example.com"},
     "PATCH /drafts/{draft_id}": {"fields": {"title.en": "Echo"}},
     "POST /exercises": {"example": "parking-fee"},
+    "PUT /submissions/{submission_id}/report": {"reason": "By hand it is 3."},
     "POST /join/{code}": {"display_name": "Lee"},
     "PATCH /users/{name}": {"is_teacher": True},
     "POST /rounds": {"slug": "new", "title": "New", "opens_at": at(), "due_at": at(days=9)},

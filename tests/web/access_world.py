@@ -8,13 +8,16 @@ from unittest.mock import patch
 
 from sqlalchemy import update
 
+from pansa_problems.reports import Disagreement, Side
 from pansa_service.access.viewer import HOST, Viewer
 from pansa_service.accounts.tokens import create_token
 from pansa_service.accounts.users import find_user
 from pansa_service.authoring.packages import import_problem
 from pansa_service.copies import comparing
+from pansa_service.problems.finding import active_set, find_problem
 from pansa_service.storage.database import DATABASE_FILE
 from pansa_service.storage.models import Course, Problem, User
+from pansa_service.testsets.disagreements import record_disagreement
 from pansa_worker.jobs import grading
 from tests.support.courses import at
 from tests.support.pages import build_quickly
@@ -47,6 +50,7 @@ ADDRESS_PARTS = {
     "version": 1,
     "test_id": 1,
     "hunt_id": 1,
+    "disagreement_id": 1,
     "switch": "hide",
     "submission_id": 1,
     "run_id": 1,
@@ -140,12 +144,22 @@ def make_resources(course, clock, callers):
         site.work()
     assert outsider.submit(WRONG) == WRONG_ANSWER["submission_id"]
     site.work()
+    make_disagreement(site)
     # These three are left waiting.
     assert outsider.submit(RIGHT) == WAITING["submission_id"]
     done(teacher.post("/problems/tiny/test-sets"))
     done(teacher.post("/problems/tiny/hunts"))
     make_copies(course)
     site.service.wakeups.close()  # so that no request waits for them
+
+
+def make_disagreement(site):
+    """With a side whose source is course work, which only that course's staff may read."""
+    sides = (Side("submissions/accepted/builtin_sum.py", "1"), Side("", "2", 3))
+    found = Disagreement("1\n1\n", sides)
+    with site.service.database.write() as session:
+        active = active_set(session, find_problem(session, HOST, "tiny").id)
+        record_disagreement(session, active.id, found)
 
 
 def make_copies(course):

@@ -18,6 +18,7 @@ from pansa_problems.testsets import TestSet
 from pansa_problems.verdicts import Verdict
 
 OnTest = Callable[[int, TestResult], None]
+OnWrong = Callable[[int, bytes], None]
 
 _OUR_FAULTS = (SandboxError, ToolError, OSError)
 
@@ -28,8 +29,12 @@ def judge(
     source: str,
     language: str = DEFAULT_LANGUAGE,
     on_test: OnTest | None = None,
+    on_wrong: OnWrong | None = None,
 ) -> Judgement:
-    """`on_test` is given each test's index and result as soon as it is known."""
+    """`on_test` is given each test's index and result as soon as it is known.
+
+    `on_wrong` is given the index and the output of each test that gets WA.
+    """
     interpreter = runner.sandbox.interpreters.get(language)
     if interpreter is None:
         return _not_judged(test_set, Verdict.JE, f"This worker cannot run {language}.")
@@ -37,7 +42,7 @@ def judge(
     try:
         _check_size(source, test_set.package.source_bytes)
         with runner.sandbox.open(test_set.package.submission(source, language)) as box:
-            judgement = _judge_in(box, runner, test_set, limits, on_test)
+            judgement = _judge_in(box, runner, test_set, limits, on_test, on_wrong)
     except DoesNotCompile as refusal:
         judgement = replace(_not_judged(test_set, Verdict.CE), compile_error=refusal.error)
     except _OUR_FAULTS as fault:
@@ -55,7 +60,12 @@ def _check_size(source: str, most_bytes: int | None) -> None:
 
 
 def _judge_in(
-    box: Box, runner: Runner, test_set: TestSet, limits: Limits, on_test: OnTest | None
+    box: Box,
+    runner: Runner,
+    test_set: TestSet,
+    limits: Limits,
+    on_test: OnTest | None,
+    on_wrong: OnWrong | None,
 ) -> Judgement:
     def run(index: int) -> TestResult:
         test = test_set.tests[index]
@@ -65,6 +75,8 @@ def _judge_in(
             fault.add_note(f"On {test.name}:")
             raise
         result = evaluation.result(is_sample=test.is_sample)
+        if on_wrong and result.verdict is Verdict.WA:
+            on_wrong(index, evaluation.facts.stdout)
         if on_test:
             on_test(index, result)
         return result

@@ -48,6 +48,10 @@ def show_verdict(submission: Json) -> None:
         say(message("This is the judge's fault, not yours."))
     if cause := submission["judge_error"]:
         say(cause)
+    if note := submission.get("speed_note"):
+        say(_in_user_language(note))
+    if dispute := submission.get("dispute"):
+        say(_in_user_language(dispute["summary"]), colour="yellow")
     if submission.get("sealed"):
         say(
             message(

@@ -91,6 +91,7 @@ MANAGE_PROBLEM = Permission[Problem](
 DECIDE_REJUDGE = Permission[Rejudge](lambda viewer, it: it.teacher_id == viewer.id, _OWNERS)
 MAKE_TOKEN = Permission[User](lambda viewer, user: viewer.id == user.id, _OWNERS)
 CANCEL_SUBMISSION = Permission[Submission](_sent_it, _OWNERS)
+REPORT_ANSWER = Permission[Submission](_sent_it, _OWNERS)
 # Its source, its output and its diagnosis.
 INSPECT_SUBMISSION = Permission[Submission](_sent_or_staffs, _OWNERS)
 READ_RUN = Permission[Run](_reads_run, _OWNERS)

@@ -7,6 +7,7 @@ from pansa_service.api import (
     contests,
     copies,
     courses,
+    disputes,
     drafts,
     gradebook,
     me,
@@ -26,7 +27,7 @@ from pansa_service.api import (
 
 PREFIX = "/api/v1"
 _FEATURES = (
-    *(me, users, problems, words, drafts, submissions, traces, testsets, rejudges),
+    *(me, users, problems, words, drafts, submissions, traces, testsets, disputes, rejudges),
     *(courses, members, rosters, rounds, contests, gradebook, copies),
 )
 

@@ -13,7 +13,14 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_problems
 from pansa_service.errors import Conflict, NotFound, Unavailable
 from pansa_service.names import name_key, printable
-from pansa_service.storage.models import Alias, Origin, Problem, Revision, TestSetRow
+from pansa_service.storage.models import (
+    Alias,
+    DisagreementRow,
+    Origin,
+    Problem,
+    Revision,
+    TestSetRow,
+)
 from pansa_service.storage.states import TestSetStatus
 
 _ACTIVE = select(TestSetRow).where(
@@ -89,6 +96,16 @@ def require_active_set(session: Session, problem: Problem) -> TestSetRow:
     if is_building(session, problem.id):
         raise Unavailable(
             "The tests of %(slug)s are still being built.", slug=problem.slug, retry_after_s=5
+        )
+    has_disagreed = exists().where(
+        DisagreementRow.test_set_id == TestSetRow.id,
+        TestSetRow.problem_id == problem.id,
+        TestSetRow.version == latest_version(session, problem.id),
+    )
+    if session.scalar(select(has_disagreed)):
+        raise Conflict(
+            "This problem's own solutions and answers disagree, so it takes no submissions until "
+            "its staff have settled that."
         )
     if session.get(Origin, problem.id):
         raise Conflict(

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import aliased, lazyload, undefer
 
+from pansa_problems.verdicts import Verdict
 from pansa_service.access.permissions import (
     INSPECT_SUBMISSION,
     MANAGE_PROBLEM,
@@ -13,6 +14,8 @@ from pansa_service.access.permissions import (
 )
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import shared_sources, visible_submissions
+from pansa_service.problems.assurance import speed_note
+from pansa_service.problems.doubts import dispute_of
 from pansa_service.problems.first_builds import awaited_tests
 from pansa_service.queue import jobs
 from pansa_service.service import Service
@@ -70,8 +73,10 @@ def get_submission(
         rows = session.execute(in_full, {"id": submission_id}).all()
         if not rows:
             raise no_submission(submission_id)
-        is_owner = may(viewer, INSPECT_SUBMISSION, rows[0].Submission)
-    return _view(service, viewer, rows, is_owner)
+        submission = rows[0].Submission
+        is_owner = may(viewer, INSPECT_SUBMISSION, submission)
+        dispute = dispute_of(session, viewer, submission.problem) if submission.verdict else None
+    return _view(service, viewer, rows, is_owner).model_copy(update={"dispute": dispute})
 
 
 @lru_cache(1024)
@@ -99,6 +104,10 @@ def _view(service: Service, viewer: Viewer, rows: Any, is_owner: bool) -> Submis
     for row in rows:
         if row.Judging and row.Judging.state == JudgingState.CURRENT:
             fields |= _judged(row.Judging, is_owner, is_staff)
+            if row.Judging.verdict == Verdict.AC and not (
+                summary.sealed or submission.problem.exam
+            ):
+                fields["speed_note"] = speed_note(service, row.Judging.test_set_id)
             if (row.active_version or 0) > row.version:
                 fields["newer_test_set"] = row.active_version
             progress = JudgingProgress(row.Judging.test_set_id, row.Judging.result.tests)

@@ -27,6 +27,7 @@ from pansa_service.access.viewer import HOST, Viewer
 from pansa_service.access.visibility import regradable_submissions
 from pansa_service.errors import Conflict, Invalid, NotFound
 from pansa_service.operations import audit
+from pansa_service.problems.doubts import require_open
 from pansa_service.problems.finding import (
     active_set,
     find_problem,
@@ -82,6 +83,7 @@ def submit(
             viewer = viewer_of(session, user.id, now)
         active = admission.tests_for(session, viewer, problem_name, language)
         entry = entering.entry_for(session, viewer, user, active.problem, named, now, language)
+        require_open(session, viewer, active.problem)
         admission.check_room(session, service.settings, user, Submission)
         submission = Submission(
             **vars(entry),

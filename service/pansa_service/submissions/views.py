@@ -14,6 +14,7 @@ from pansa_problems.results import CompileError, TestResult
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.feedback import is_sealed, shown_result
 from pansa_service.access.viewer import Viewer
+from pansa_service.problems.doubts import Dispute
 from pansa_service.problems.first_builds import AwaitedTests
 from pansa_service.storage.models import COPIED_FROM_JUDGING, Job, Problem, Round, Submission, User
 from pansa_service.storage.states import JobKind, Status
@@ -109,6 +110,8 @@ class SubmissionView(SubmissionResult):
     compile_error: CompileError | None = None
     judge_error: str | None = None  # for administrators
     history: tuple[PastResult, ...] = ()  # earlier results, newest first
+    speed_note: Text | None = None  # of an AC on small tests: that speed was not checked
+    dispute: Dispute | None = None  # of its problem, once it has a verdict
 
 
 def summary_of(viewer: Viewer, row: Row[Any]) -> SubmissionSummary:

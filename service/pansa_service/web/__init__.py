@@ -9,6 +9,7 @@ from pansa_service.web import (
     api_docs,
     failed_tests,
     problems,
+    reports,
     security,
     solving,
     submissions,
@@ -17,7 +18,18 @@ from pansa_service.web import (
     traces,
 )
 
-_PAGES = (accounts, admin, api_docs, failed_tests, problems, solving, submissions, teaching, traces)
+_PAGES = (
+    accounts,
+    admin,
+    api_docs,
+    failed_tests,
+    problems,
+    reports,
+    solving,
+    submissions,
+    teaching,
+    traces,
+)
 
 
 def install(app: Flask, service: Service) -> None:

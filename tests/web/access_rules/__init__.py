@@ -5,10 +5,19 @@ To add a role, name it in `roles` and make its user in `access_world.make_users`
 make it in `access_world.make_resources`, and give its part of an address in `ADDRESS_PARTS`.
 """
 
-from tests.web.access_rules import authoring, courses, drafts, grades, rounds, site, solving
+from tests.web.access_rules import (
+    authoring,
+    courses,
+    disputes,
+    drafts,
+    grades,
+    rounds,
+    site,
+    solving,
+)
 
 RULES = {
     case: rule
-    for feature in (site, solving, authoring, drafts, courses, rounds, grades)
+    for feature in (site, solving, authoring, disputes, drafts, courses, rounds, grades)
     for case, rule in feature.RULES.items()
 }

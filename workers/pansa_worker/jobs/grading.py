@@ -10,6 +10,7 @@ from pansa_problems.messages import Message
 from pansa_problems.results import Judgement, TestResult
 from pansa_problems.verdicts import Verdict
 from pansa_service.diagnoses import explanations
+from pansa_service.disputes import agreement
 from pansa_service.queue.leases import Lease
 from pansa_service.rejudges import previews
 from pansa_service.service import Service
@@ -31,13 +32,25 @@ def run(task: Task) -> Recording:
         results[index] = result
         task.report(JudgingProgress(order.test_set_id, tuple(results)))
 
+    first_wrong: list[tuple[int, bytes]] = []
+
+    def on_wrong(index: int, output: bytes) -> None:
+        if not first_wrong and task.lease.rejudge_id is None:
+            first_wrong.append((index, output))
+
     task.report(JudgingProgress(order.test_set_id, ()))
-    judgement = judge(task.runner, test_set, order.source, order.language, on_test)
+    judgement = judge(task.runner, test_set, order.source, order.language, on_test, on_wrong)
     if judgement.verdict == Verdict.JE:  # it may have been a passing fault, such as a killed box
         log.warning("a judge error; trying once more")
-        judgement = judge(task.runner, test_set, order.source, order.language, on_test)
+        first_wrong.clear()
+        judgement = judge(task.runner, test_set, order.source, order.language, on_test, on_wrong)
     log.info("judged", extra={"verdict": judgement.verdict})
-    return lambda session: record(service, session, task.lease, order.test_set_id, judgement)
+    wrong = None
+    if first_wrong and judgement.verdict == Verdict.WA:
+        wrong = agreement.telling_output(
+            test_set, judgement, *first_wrong[0], order.source, order.language
+        )
+    return lambda session: record(service, session, task.lease, order.test_set_id, judgement, wrong)
 
 
 def fail(service: Service, session: Session, lease: Lease, reason: Message) -> None:
@@ -47,7 +60,12 @@ def fail(service: Service, session: Session, lease: Lease, reason: Message) -> N
 
 
 def record(
-    service: Service, session: Session, lease: Lease, test_set_id: int, judgement: Judgement
+    service: Service,
+    session: Session,
+    lease: Lease,
+    test_set_id: int,
+    judgement: Judgement,
+    wrong: agreement.WrongOutput | None = None,
 ) -> None:
     """A first result becomes current at once; a rejudge's is a preview until it is applied."""
     judging = grading.new_judging(lease.subject_id, test_set_id, judgement)
@@ -56,4 +74,6 @@ def record(
         return
     submission = grading.record_result(service, session, judging)
     previews.include_if_late(session, judging)
+    if wrong:
+        agreement.record_wrong_output(session, submission, judging, wrong)
     explanations.queue_if_due(session, service.settings, submission, judging, lease.turn)

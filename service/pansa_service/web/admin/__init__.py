@@ -4,7 +4,16 @@ from apiflask import APIBlueprint
 from flask import request
 
 from pansa_service.access.permissions import AUTHOR, REJUDGE, SITE, require
-from pansa_service.web.admin import authoring, editor, overview, people, rejudges, testsets, words
+from pansa_service.web.admin import (
+    authoring,
+    disputes,
+    editor,
+    overview,
+    people,
+    rejudges,
+    testsets,
+    words,
+)
 from pansa_service.web.identity import viewer
 
 
@@ -18,5 +27,5 @@ routes = APIBlueprint(
     "admin", __name__, url_prefix="/admin", template_folder="templates", enable_openapi=False
 )
 routes.before_request(_admit)
-for _module in (overview, testsets, words, authoring, editor, rejudges, people):
+for _module in (overview, testsets, disputes, words, authoring, editor, rejudges, people):
     routes.register_blueprint(_module.routes)
