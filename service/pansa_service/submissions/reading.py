@@ -104,9 +104,8 @@ def _view(service: Service, viewer: Viewer, rows: Any, is_owner: bool) -> Submis
     for row in rows:
         if row.Judging and row.Judging.state == JudgingState.CURRENT:
             fields |= _judged(row.Judging, is_owner, is_staff)
-            if row.Judging.verdict == Verdict.AC and not (
-                summary.sealed or submission.problem.exam
-            ):
+            is_withheld = summary.sealed or submission.problem.exam
+            if row.Judging.verdict == Verdict.AC and not is_withheld:
                 fields["speed_note"] = speed_note(service, row.Judging.test_set_id)
             if (row.active_version or 0) > row.version:
                 fields["newer_test_set"] = row.active_version
