@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from pansa_grader.languages.gcc import commands
 from pansa_grader.languages.gcc.diagnostics import read_error
 from pansa_grader.sandbox import Build, DoesNotCompile, Ending, Flush, SandboxError
 from pansa_grader.sandbox.compiled.toolchain import Job
@@ -83,6 +84,11 @@ def test_a_checker_has_its_scratch_folder(endings):
     assert endings.run(b"", SMALL, args=["copy"], files={"given": b"4"}).files == {"made": b"5"}
 
 
+def test_a_rename_cannot_leave_a_device_for_the_worker_to_open(endings):
+    facts = endings.run(b"", SMALL, args=["whiteout"], files={"given": b"4"})
+    assert (facts.ending, facts.status, facts.files) == (Ending.EXITED, 0, {})
+
+
 def test_a_failed_assertion_names_no_folder_of_the_host(endings):
     assert endings.run(b"", SMALL, args=["assert"]).stderr.startswith(b"program: main.c:")
 
@@ -145,6 +151,25 @@ def test_a_sanitized_program_runs_and_reports(sandbox_with):
         within, beyond = (box.run(b"", ROOMY, args=args) for args in ([], ["one more"]))
     assert (within.status, within.stderr) == (0, b"")
     assert b"main.c:2" in beyond.stderr
+
+
+PAGE_TABLES = """
+#include <sys/mman.h>
+#include <unistd.h>
+__attribute__((no_sanitize_address)) int main() {
+    long size = 20000L << 21;  // 80 MB of tables
+    char *vast = mmap(0, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    madvise(vast, size, MADV_NOHUGEPAGE);
+    for (long at = 0; at < size; at += 1 << 21) *(volatile char *)(vast + at);
+    pause();
+}
+"""
+
+
+def test_page_tables_count_where_addresses_have_no_limit(sandbox_with, monkeypatch):
+    monkeypatch.setattr(commands, "_SANITIZERS_OWN_KIB", 0)
+    with sandbox_with().open(in_c(PAGE_TABLES), build=Build.SANITIZED) as box:
+        assert box.run(b"", SMALL).ending is Ending.MEMORY_LIMIT
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,7 @@ _NOT_EQUAL, _BELOW, _EQUAL, _MASKED = 1, 2, 4, 7
 _INT = 0xFFFFFFFF  # the kernel ignores the upper half of an int, so a refusal must too
 _FOREIGN_ARCHITECTURE_ACTION = 2
 _CLONE_THREAD, _CLONE_NAMESPACES = 0x00010000, 0x7E020000
+_RENAME_WHITEOUT = 4  # leaves a device in the file's place, and needs no privilege
 _SYSTEM_CLOCKS = 12  # the ids from here on name the clocks of other processes
 _SHARED_ANONYMOUS = mmap.MAP_SHARED | mmap.MAP_ANONYMOUS
 
@@ -44,7 +45,7 @@ _ALWAYS = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek sendfile
     close close_range dup dup2 dup3 pipe pipe2 fsync fdatasync ftruncate fadvise64
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
-    getdents getdents64 getcwd chdir fchdir umask unlink unlinkat rename renameat renameat2
+    getdents getdents64 getcwd chdir fchdir umask unlink unlinkat rename renameat
     brk mmap munmap mremap mprotect msync
     futex set_robust_list set_tid_address rseq sched_yield exit exit_group restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait
@@ -106,6 +107,7 @@ def _allow_list() -> Iterator[_Rule]:
         yield _ALLOW, name, _Condition(flags, _MASKED, os.O_ACCMODE | os.O_TRUNC, os.O_RDONLY)
         for mode in (os.O_WRONLY, os.O_RDWR):
             yield _ALLOW, name, _Condition(flags, _MASKED, os.O_ACCMODE, mode)
+    yield _ALLOW, "renameat2", _Condition(4, _MASKED, _RENAME_WHITEOUT, 0)
     for command in _FCNTL:
         yield _ALLOW, "fcntl", _Condition(1, _EQUAL, command)
     # With O_ASYNC, the kernel would send signals on the program's behalf.

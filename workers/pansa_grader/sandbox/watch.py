@@ -25,6 +25,9 @@ _STALL_SECONDS = 0.1  # the rest of a longer tick was the machine's doing
 _GRACE_MS, _GRACE_KIB = 100, 64 * 1024  # for a program that was asked to flush and end
 _CLOCK_TICK_MS = 1000 / os.sysconf("SC_CLK_TCK")
 _PAGE_KIB = resource.getpagesize() // 1024
+# Reading untouched addresses makes page tables, which the resident size leaves out. They can take
+# 1/512 of what is mapped, so they matter only to a run with no address limit, as a sanitized one.
+_VAST_KIB = 64 << 20
 _HIDDEN = (
     "/proc hides a box from its worker, so no limit can be kept. Mount it without `hidepid`, "
     "which is `ProtectProc` in a systemd unit."
@@ -88,6 +91,7 @@ class Watch:
         self._stopped_at: Sample | None = None
         self._froze = self._has_ended = False
         self._unanswered_seconds = 0.0
+        self.used_ms = 0.0  # CPU time and counted sleep, as of the last look
 
     def follow(self) -> Outcome:
         """Look at the run every tick until it ends."""
@@ -121,6 +125,7 @@ class Watch:
                 raise SandboxError("A box stopped answering.")
         if child is None or sample is None:
             return
+        self.used_ms = sample.wall_ms
         if self._stopped_at is None:
             flooded = self._wrote_too_much()
             passed = Ending.OUTPUT_LIMIT if flooded else limit_passed(sample, self._limits)
@@ -208,8 +213,17 @@ class _Child:
         for thread in threads:  # one that has ended, even the main one, shows no memory
             pages = self._fields(f"task/{thread}/statm")
             if pages and int(pages[1]):
-                return int(pages[1]) * _PAGE_KIB, int(pages[5]) * _PAGE_KIB
+                is_vast = int(pages[0]) * _PAGE_KIB > _VAST_KIB
+                tables_kib = self._page_tables_kib(thread) if is_vast else 0
+                return int(pages[1]) * _PAGE_KIB + tables_kib, int(pages[5]) * _PAGE_KIB
         return 0, 0
+
+    def _page_tables_kib(self, thread: str) -> int:
+        try:
+            with open(f"/proc/{self._pid}/task/{thread}/status", "rb") as file:
+                return sum(int(line.split()[1]) for line in file if line.startswith(b"VmPTE:"))
+        except (FileNotFoundError, ProcessLookupError):
+            return 0
 
     def _fields(self, name: str) -> list[bytes]:
         """The fields of a /proc file that follow the process's name; none if it is gone."""

@@ -1,4 +1,5 @@
 /* Ends in the way that its argument names. */
+#define _GNU_SOURCE 1
 #include <assert.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -45,6 +46,7 @@ int main(int count, char **words) {
         fscanf(fopen("given", "r"), "%d", &number);
         fprintf(fopen("made", "w"), "%d", number + 1);
     }
+    ON("whiteout") return renameat2(AT_FDCWD, "given", AT_FDCWD, "made", RENAME_WHITEOUT) == 0;
     ON("threads") {
         pthread_t threads[64];
         long total = 0;
