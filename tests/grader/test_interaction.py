@@ -11,6 +11,7 @@ from pansa_grader.diagnosis.trials import try_inputs
 from pansa_grader.evaluation import evaluate
 from pansa_grader.judge import judge
 from pansa_grader.runner import Runner
+from pansa_grader.sandbox import conversation
 from pansa_grader.sandbox.transcript import KEPT_TURNS, TURN_BYTES, Transcript
 from pansa_grader.tools import Case, ProblemTools
 from pansa_problems.diagnoses import NO_NEW_INPUTS, lacks, why_no_hunt
@@ -45,7 +46,8 @@ def talk(runner):
     program = package.submission(OBEYING_PROGRAM, "python3")
     with ProblemTools(runner, package) as tools, runner.sandbox.open(program) as box:
 
-        def talk(judge_code, program_code, limits=LIMITS):
+        def talk(judge_code, program_code, limits=LIMITS, judges_ms=60_000):
+            tools.checker_limits = replace(tools.checker_limits, time_ms=judges_ms)
             script = f"print({repr(program_code)!r}, flush=True)\n{judge_code}"
             case = Case(script.encode(), b"", ())
             return evaluate(box, case, limits, tools, manner=Runner.run_once, tolerant=True)
@@ -152,6 +154,26 @@ def test_waiting_for_a_slow_judge_is_not_held_against_the_program(talk, sandbox,
     found = talk(f"input(){delay}print(flush=True); exit(42)", ASK + "input()")
     assert found.verdict == "AC"
     assert found.facts.wall_ms < LIMITS.time_ms
+
+
+THINKS_AND_ANSWERS = "for line in sys.stdin: sum(range(200_000)); print(flush=True)"
+
+
+@pytest.mark.parametrize(
+    ("judge_code", "verdict"), [(THINKS_AND_ANSWERS, "TLE"), ("input()" + FOREVER, "JE")]
+)
+def test_a_judge_that_runs_out_of_time_is_at_fault_only_if_it_is_no_longer_asked(
+    talk, judge_code, verdict
+):
+    limits = replace(LIMITS, time_ms=5000)
+    assert talk(judge_code, f"while True: {ASK} input()", limits, judges_ms=400).verdict == verdict
+
+
+def test_a_judge_need_not_read_all_that_a_failed_program_left(talk, monkeypatch):
+    monkeypatch.setattr(conversation, "_BACKLOG_MS", 100)
+    found = talk(THINKS_AND_ANSWERS, "while True: print('?\\n' * 999)")
+    assert found.verdict == "OLE"
+    assert found.facts.conversation.partner.cpu_ms < 60_000
 
 
 def test_a_transcript_keeps_its_start_and_its_end():

@@ -6,7 +6,9 @@ carries every byte between them, so no write fails, and it decides who learns of
 - One that ends well ends the other's input, after all that it wrote.
 - If the partner ends badly, the program is cut short.
 - If the program ends badly, the partner reads what it had written, and is cut short once it waits
-  for more. So a partner that ended by itself was not reacting to the program's failure.
+  for more. So a partner that ended by itself was not reacting to the program's failure. It is also
+  cut short if that reading takes it several seconds.
+- If the partner runs out of time while it is still being fed, it is the program that never stopped.
 
 Sleep counts against the program only while its partner waits for it and no byte is under way.
 """
@@ -31,6 +33,7 @@ _UNREAD_BYTES = 1 << 20  # the partner is held up while the program leaves so mu
 _TALKING_TICK_MS = 80
 _DEADLOCK_TICKS = 50  # in a row, in which each reads and neither writes
 _SETTLED_TICKS = 5  # in a row, in which the partner of a failed program waits
+_BACKLOG_MS = 5000  # that the partner may spend on what a failed program had written
 
 
 @dataclass(frozen=True)
@@ -69,11 +72,13 @@ class _Side:
         self.unsent = bytearray()
         self.facts: RunFacts | None = None  # once it has ended
         self.froze = self.failed = False
+        self.fed_at_ms = 0.0  # how much of its time it had used when it was last given bytes
         self._good_statuses = good_statuses
 
     def send(self) -> None:
-        if self.unsent:
-            del self.unsent[: self.streams.write_input(self.unsent)]
+        if self.unsent and (count := self.streams.write_input(self.unsent)):
+            del self.unsent[:count]
+            self.fed_at_ms = self.run.watch.used_ms
 
     def waiting(self) -> Waiting:
         return Waiting.NOT if self.facts else waiting_of(self.run.server.child_pid())
@@ -94,6 +99,7 @@ class _Relay:
         self._directions = (program, judge), (judge, program)
         self._transcript = Transcript()
         self._deadlocked_ticks = self._settled_ticks = 0
+        self._backlog_from_ms = 0.0  # the partner's time when the program was last seen not failed
         self._chunks = 0  # that were carried since the last look
 
     def follow(self) -> RunFacts:
@@ -108,8 +114,13 @@ class _Relay:
                 is_talking = self._chunks > 1 and not (self._program.facts or self._judge.facts)
                 next_look = time.monotonic() + (_TALKING_TICK_MS if is_talking else TICK_MS) / 1000
                 self._chunks = 0
-        conversation = Conversation(self._judge.facts, self._transcript.turns())
-        return replace(self._program.facts, conversation=conversation)
+        ours, theirs = self._program.facts, self._judge.facts
+        is_out_of_time = theirs.ending in (Ending.CPU_LIMIT, Ending.WALL_LIMIT)
+        if is_out_of_time and self._judge.fed_at_ms > self._judge.run.watch.used_ms / 2:
+            theirs = replace(theirs, ending=Ending.CUT_SHORT)
+            if ours.ending is Ending.CUT_SHORT or not self._program.failed:
+                ours = replace(ours, ending=Ending.CPU_LIMIT)
+        return replace(ours, conversation=Conversation(theirs, self._transcript.turns()))
 
     def _ready(self, timeout_ms: float, *, program_errors: bool) -> set[int]:
         """The descriptors that have something for the worker to do."""
@@ -172,8 +183,12 @@ class _Relay:
                 excused=programs is Waiting.NOT or not is_awaited,
                 stop_for=Ending.CUT_SHORT if judge.failed else stop_for,
             )
+        if not program.failed:
+            self._backlog_from_ms = judge.run.watch.used_ms
         if not judge.facts:
+            is_swamped = judge.run.watch.used_ms - self._backlog_from_ms > _BACKLOG_MS
+            is_done = is_swamped or self._settled_ticks >= _SETTLED_TICKS
             judge.run.watch.look(
                 excused=not program.facts and judges is not Waiting.OTHERWISE,
-                stop_for=Ending.CUT_SHORT if self._settled_ticks >= _SETTLED_TICKS else None,
+                stop_for=Ending.CUT_SHORT if is_done else None,
             )
