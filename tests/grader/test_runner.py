@@ -39,3 +39,29 @@ def test_a_near_miss_is_repeated_and_an_endless_loop_is_not(needs_ms, ending):
     assert runner.run(box, b"", LIMITS).ending is ending
     assert box.needs_ms == []
     assert len(pauses) == len(needs_ms)
+
+
+@dataclass
+class CollectingBox:
+    """Its heap is full at once, and its collector gives up after `gives_up_ms`."""
+
+    gives_up_ms: int
+
+    def has_own_heap(self, limits):
+        return True
+
+    def run(self, stdin, limits, **_):
+        ending = Ending.CPU_LIMIT if self.gives_up_ms > limits.time_ms else Ending.MEMORY_LIMIT
+        cpu_ms = min(self.gives_up_ms, limits.time_ms + 1)
+        return facts(ending=ending, status=1, cpu_ms=cpu_ms, memory_kib=limits.memory_kib)
+
+
+@pytest.mark.parametrize("manner", [Runner.run, Runner.run_keeping_output])
+@pytest.mark.parametrize(
+    ("gives_up_ms", "ending"),
+    [(1100, Ending.MEMORY_LIMIT), (4000, Ending.MEMORY_LIMIT), (10**9, Ending.CPU_LIMIT)],
+)
+def test_time_spent_on_collecting_a_full_heap_is_no_timeout(manner, gives_up_ms, ending):
+    found = manner(Runner(sandbox=None), CollectingBox(gives_up_ms), b"", LIMITS)
+    assert found.ending is ending
+    assert (found.cpu_ms > LIMITS.time_ms) == (ending is Ending.CPU_LIMIT)

@@ -13,6 +13,8 @@ from pansa_problems.testsets import TestSet
 _GRACE_SHARE = 0.15
 _GRACE_MS = 30
 _RUNS_AT_A_NEAR_MISS = 3
+# How long a collector may need to find a heap of small objects full. 256 MiB took a JVM 10 s.
+_COLLECTING_MS_PER_MIB, _MOST_COLLECTING_MS = 60, 30_000
 _OUT_OF_TIME = (Ending.CPU_LIMIT, Ending.WALL_LIMIT)
 
 
@@ -43,17 +45,35 @@ class Runner:
             facts = self.run_once(box, stdin, extended)
             if facts.cpu_ms <= limits.time_ms or facts.ending in _OUT_OF_TIME:
                 break
-        return held_to(facts, limits)
+        return self._with_true_cause(box, stdin, limits, held_to(facts, limits))
 
     def run_keeping_output(self, box: Box, stdin: bytes | Partner, limits: Limits) -> RunFacts:
         """Run for a trial, which shows what a program had printed even if it is stopped."""
         facts = self.run_once(box, stdin, limits, flush=Flush.WHEN_STOPPED)
+        facts = self._with_true_cause(box, stdin, limits, facts)
         is_stopped = facts.ending in (*_OUT_OF_TIME, Ending.MEMORY_LIMIT)
         if not is_stopped or facts.status != signal.SIGKILL or facts.conversation:
             return facts
         # It could not flush. Doing so at each line costs time, so this run gives only its output.
         again = self.run_once(box, stdin, limits, flush=Flush.EACH_LINE)
         return replace(facts, stdout=max(facts.stdout, again.stdout, key=len))
+
+    def _with_true_cause(
+        self, box: Box, stdin: bytes | Partner, limits: Limits, facts: RunFacts
+    ) -> RunFacts:
+        """A run that timed out with its heap full may only have been collecting it in vain.
+
+        The heap may also have been full of garbage, so a longer run tells the two apart.
+        """
+        is_full = facts.ending is Ending.CPU_LIMIT and facts.memory_kib >= limits.memory_kib
+        if not (is_full and box.has_own_heap(limits)):
+            return facts
+        more_ms = min(_COLLECTING_MS_PER_MIB * (limits.memory_kib >> 10), _MOST_COLLECTING_MS)
+        patient = replace(limits, time_ms=limits.time_ms + round(more_ms * self.time_factor))
+        again = self.run_once(box, stdin, patient)
+        if again.ending is not Ending.MEMORY_LIMIT:
+            return facts
+        return replace(again, cpu_ms=min(again.cpu_ms, limits.time_ms))
 
     def run_once(
         self,

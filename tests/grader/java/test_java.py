@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from pansa_grader.languages.java import JAVA
+from pansa_grader.languages.java import JAVA, options
 from pansa_grader.sandbox import DoesNotCompile, Ending, box
 from pansa_problems.package import Program
 from tests.support.boxes import ROOMY
@@ -43,6 +43,15 @@ public class 풀이 {
             case "file": new FileReader("input.txt"); break;
             case "spin": while (true) {}
             case "exit": System.exit(42);
+            case "array": kept.add(new long[58 << 17]); break;
+            case "halves":
+                try { while (kept.size() < 80) kept.add(new long[66_000]); }
+                catch (Throwable full) { kept = null; System.exit(1); }
+                break;
+            case "future":
+                var task = new java.util.concurrent.FutureTask<>(() -> new long[99 << 17]);
+                task.run();
+                task.get();
         }
     }
 }
@@ -54,9 +63,14 @@ def java(source):
 
 
 @pytest.fixture(scope="module")
-def acts(sandbox):
+def opened(sandbox):
     with sandbox.open(java(SOURCE)) as opened:
-        yield lambda *args, stdin=b"", limits=SMALL: opened.run(stdin, limits, args=args)
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def acts(opened):
+    return lambda *args, stdin=b"", limits=SMALL: opened.run(stdin, limits, args=args)
 
 
 def test_any_class_and_package_name_works_and_text_is_utf_8(acts):
@@ -103,9 +117,23 @@ def test_garbage_and_a_deep_recursion_fit_the_limit(acts, act):
     assert facts.memory_kib <= SMALL.memory_kib
 
 
-@pytest.mark.parametrize("act", ["hoard", "hoard-in-thread", "endless"])
+@pytest.mark.parametrize("act", ["hoard", "hoard-in-thread", "endless", "future"])
 def test_live_data_or_stack_over_the_limit_passes_it(acts, act):
     assert acts(act).ending is Ending.MEMORY_LIMIT
+
+
+@pytest.mark.parametrize(
+    ("act", "ending", "status"), [("array", Ending.MEMORY_LIMIT, 1), ("halves", Ending.EXITED, 0)]
+)
+def test_what_fits_does_not_depend_on_the_collector_that_starts(
+    sandbox, opened, acts, monkeypatch, act, ending, status
+):
+    runtime = replace(sandbox.runtimes["java"], leading_args=options.brief_args)
+    monkeypatch.setattr(opened, "_brief", box.Interpreted(runtime, opened.program))
+    monkeypatch.setattr(box, "_BRIEF_MS", SMALL.time_ms)
+    facts = acts(act)
+    assert (facts.ending, facts.status) == (ending, status)
+    assert opened.has_own_heap(SMALL)
 
 
 def test_an_endless_loop_runs_out_of_time(acts):

@@ -82,6 +82,10 @@ class Box:
     def close(self) -> None:
         self._on_close()
 
+    def has_own_heap(self, limits: Limits) -> bool:
+        """Whether the program's runtime keeps the memory limit itself, as a JVM does."""
+        return self._launch.job((), limits, Flush.AS_USUAL)[1].memory_kib > limits.memory_kib
+
     def run(
         self,
         stdin: bytes,

@@ -52,13 +52,21 @@ def leading_args(limits: Limits) -> list[str]:
 
     Its young generation is small, since a large array must fit in the rest of the heap.
     """
-    young_kib = min(_heap_kib(limits) // 8, _MOST_YOUNG_KIB)
-    return _args(limits, "-XX:+UseSerialGC", f"-Xms{_heap_kib(limits)}k", f"-Xmn{young_kib}k")
+    heap_kib = _heap_kib(limits)
+    young_kib = min(heap_kib // 8, _MOST_YOUNG_KIB)
+    sizes = f"-Xms{heap_kib}k", f"-Xmx{heap_kib}k", f"-Xmn{young_kib}k"
+    return _args(limits, "-XX:+UseSerialGC", *sizes)
 
 
 def brief_args(limits: Limits) -> list[str]:
-    """G1 starts in half the time, but costs more CPU and may waste half of the heap."""
-    return _args(limits, "-XX:+UseG1GC", f"-Xms{min(_heap_kib(limits), _BRIEF_HEAP_KIB)}k")
+    """G1 starts in half the time, but costs more CPU and may waste half of the heap.
+
+    The serial collector alone decides what fits. So this heap is smaller than its old generation,
+    and filling it crashes the run, which is then repeated, before the program can catch the error.
+    """
+    heap_kib = _heap_kib(limits) * 3 // 4
+    sizes = f"-Xms{min(heap_kib, _BRIEF_HEAP_KIB)}k", f"-Xmx{heap_kib}k"
+    return _args(limits, "-XX:+UseG1GC", "-XX:+CrashOnOutOfMemoryError", *sizes)
 
 
 def spare_memory_kib(limits: Limits) -> int:
@@ -70,7 +78,7 @@ def _args(limits: Limits, *collector: str) -> list[str]:
     """What `inside/starter.py` takes before a program's own arguments."""
     # The sandbox stops an endless recursion before it overflows: unwinding would take seconds.
     stack_kib = min(limits.memory_kib + spare_memory_kib(limits), _MOST_STACK_KIB)
-    return [str(stack_kib * 1024), *collector, f"-Xmx{_heap_kib(limits)}k", "--"]
+    return [str(stack_kib * 1024), *collector, "--"]
 
 
 def _heap_kib(limits: Limits) -> int:

@@ -61,7 +61,7 @@ public final class Launcher extends Thread implements Thread.UncaughtExceptionHa
     @Override
     public synchronized void uncaughtException(Thread thread, Throwable error) {
         try {
-            note.write(HEAP_IS_FULL.isInstance(error) ? OUT_OF_MEMORY : noteOn(thread, error));
+            note.write(comesOfFullHeap(error) ? OUT_OF_MEMORY : noteOn(thread, error));
             System.out.flush();
             System.err.print("Exception in thread \"".concat(thread.getName()).concat("\" "));
             Throwable cause = error;
@@ -75,6 +75,17 @@ public final class Launcher extends Thread implements Thread.UncaughtExceptionHa
         } finally {
             Runtime.getRuntime().halt(1);
         }
+    }
+
+    /** A Future, or the program's own handler, may have wrapped the error in another. */
+    private static boolean comesOfFullHeap(Throwable error) {
+        for (int depth = 0; error != null && depth < MOST_CAUSES; depth++) {
+            if (HEAP_IS_FULL.isInstance(error)) {
+                return true;
+            }
+            error = error.getCause();
+        }
+        return false;
     }
 
     private byte[] noteOn(Thread thread, Throwable error) {
