@@ -9,16 +9,20 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from pansa_service.access.viewer import HOST
+from pansa_service.collections.importing import import_collection
 from pansa_service.storage.states import TestSetStatus
 from tests.support.courses import Class, at
 from tests.support.results import send
 from tests.support.site import RIGHT, WRONG
 from tests.support.term import run_term
+from tests.support.testcase_ac import write_checkout
 
 DOCUMENT, JSON = "/api/v1/openapi.json", "application/json"
-SLUGS = {"problems": "tiny", "courses": "cs1", "rounds": "cup"}
+SLUGS = {"problems": "tiny", "courses": "cs1", "rounds": "cup", "collections": "testcase-ac"}
 # Random bodies are nearly always refused, so these routes also get one that works.
 BODIES = {
+    "PATCH /collections/{slug}": {"hidden": True},
     "POST /courses": {"slug": "cs2", "title": "CS 2"},
     "PATCH /courses/{slug}": {"timezone": "UTC"},
     "POST /courses/{slug}/copy": {"slug": "next", "title": "CS 1", "days": 182},
@@ -51,7 +55,7 @@ SEEDED = settings(
 
 
 @pytest.fixture
-def existing(site, admin, clock):
+def existing(site, admin, clock, tmp_path):
     """Makes one finished thing of each kind, so that answers are checked and not just 404s.
 
     Gives a function from a route's path to the parameters that name those things.
@@ -71,6 +75,7 @@ def existing(site, admin, clock):
     site.work()
     (pair,) = admin.get("/rounds/hw/problems/tiny/similarity").json["items"]
     named["first"], named["second"] = pair["submissions"]
+    import_collection(site.service, HOST, write_checkout(tmp_path / "checkout"))
     site.announce_worker()
     site.service.wakeups.close()  # so that no `wait` waits
 

@@ -13,6 +13,7 @@ from pansa_service.access.viewer import HOST, Viewer
 from pansa_service.accounts.tokens import create_token
 from pansa_service.accounts.users import find_user
 from pansa_service.authoring.packages import import_problem
+from pansa_service.collections.importing import import_collection
 from pansa_service.copies import comparing
 from pansa_service.problems.finding import active_set, find_problem
 from pansa_service.storage.database import DATABASE_FILE
@@ -24,6 +25,7 @@ from tests.support.pages import build_quickly
 from tests.support.results import send
 from tests.support.rosters import load
 from tests.support.site import PASSWORD, RIGHT, WRONG, Caller, quick_version
+from tests.support.testcase_ac import write_checkout
 
 EXAM_CODE, JOIN_CODE = "walnut", "c0ffee"
 ROSTER_LOGIN = "S20309931"  # an account that a roster made is named for its student number
@@ -45,7 +47,7 @@ SOURCE_MARKS = {"learner": "# quinceharbour", "examinee": "# medlarlantern"}
 BEFORE_EXAM, COURSE_WORK = {"submission_id": 2}, {"submission_id": 3}
 JUDGE_ERROR, WRONG_ANSWER, WAITING = ({"submission_id": id_} for id_ in (5, 6, 7))
 # What `<slug>` stands for, by the part of the address before it.
-SLUGS = {"problems": "tiny", "courses": "cs1", "rounds": "hw"}
+SLUGS = {"problems": "tiny", "courses": "cs1", "rounds": "hw", "collections": "testcase-ac"}
 ADDRESS_PARTS = {
     "version": 1,
     "test_id": 1,
@@ -129,6 +131,8 @@ def make_resources(course, clock, callers):
         session.execute(update(Problem).values(owner_id=teacher.viewer.id))
     done(teacher.call("PATCH", "/problems/secret/state", json={"hidden": True}))
     make_drafts(teacher)
+    checkout = write_checkout(site.service.settings.data_dir.parent / "checkout")
+    import_collection(site.service, HOST, checkout)
 
     outsider.submit("print(")  # a failure whose diagnosis takes no search
     done(outsider.post("/runs", json={"problem": "tiny", "source": RIGHT}))

@@ -4,6 +4,7 @@ from apiflask import APIBlueprint, APIFlask
 
 from pansa_service.api import (
     access,
+    collections,
     contests,
     copies,
     courses,
@@ -29,6 +30,7 @@ PREFIX = "/api/v1"
 _FEATURES = (
     *(me, users, problems, words, drafts, submissions, traces, testsets, disputes, rejudges),
     *(courses, members, rosters, rounds, contests, gradebook, copies),
+    collections,
 )
 
 

@@ -148,15 +148,15 @@ def set_hidden(service: Service, viewer: Viewer, slug: str, hidden: bool) -> Col
         collection = lock_collection(session, slug)
         chosen = select(Problem.id).where(Problem.collection_id == collection.id)
         origins, execute = update(Origin), session.connection().execute
-        is_marked = Problem.id.in_(select(Origin.problem_id).where(Origin.hidden_with_collection))
+        marked = select(Origin.problem_id).where(Origin.hidden_with_collection)
         if hidden:
             shown = Origin.problem_id.in_(chosen.where(~Problem.hidden))
             execute(origins.where(shown).values(hidden_with_collection=True))
         else:
             coming = select(RoundProblem.problem_id).join(Round).where(Round.opens_at > utc_now())
-            is_marked &= Problem.id.not_in(coming)
-        problems = update(Problem).where(Problem.collection_id == collection.id, is_marked)
-        execute(problems.values(hidden=hidden))
+            marked = marked.where(Origin.problem_id.not_in(coming))
+        problems = update(Problem).where(Problem.collection_id == collection.id)
+        execute(problems.where(Problem.id.in_(marked)).values(hidden=hidden))
         if not hidden:
             shown = Origin.problem_id.in_(chosen.where(~Problem.hidden))
             execute(origins.where(shown).values(hidden_with_collection=False))

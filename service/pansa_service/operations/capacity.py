@@ -14,8 +14,10 @@ def memory_limits_kib(service: Service) -> dict[str, int]:
     """
     # Tests that are being built count too: at the first start there are no others.
     in_use = TestSetRow.status.in_((TestSetStatus.ACTIVE, TestSetStatus.BUILDING))
-    in_use &= TestSetRow.problem_id.not_in(select(Origin.problem_id))
-    query = select(TestSetRow).where(in_use).order_by(TestSetRow.status == TestSetStatus.ACTIVE)
+    is_own = TestSetRow.problem_id.not_in(select(Origin.problem_id))
+    query = (
+        select(TestSetRow).where(in_use, is_own).order_by(TestSetRow.status == TestSetStatus.ACTIVE)
+    )
     with service.database.read() as session:
         rows = session.scalars(query)
         return {row.problem.slug: row.limits.most_memory_kib for row in rows if row.limits}

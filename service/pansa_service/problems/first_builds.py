@@ -106,7 +106,8 @@ def awaited_tests(session: Session, problem_id: int) -> AwaitedTests | None:
 def lacking(session: Session, needed: Collection[str]) -> Message | None:
     """What to install, if there are workers and none has all of these toolchains."""
     missing = [sorted(set(needed) - set(it.interpreters)) for it in workers.alive(session)]
-    return what_to_install(min(missing, key=len)) if missing and all(missing) else None
+    fewest = min(missing, key=len, default=[])
+    return what_to_install(fewest) if fewest else None
 
 
 def has_disagreed(row: TestSetRow) -> bool:

@@ -193,7 +193,7 @@ def _state(session: Session, problem: Problem) -> ProblemState:
     return _state_in(session.execute(_STATES.where(Problem.id == problem.id)).one())
 
 
-def _state_in(row: Row[Any]) -> ProblemState:
+def _state_in(row: Row[Problem, int, Any, bool]) -> ProblemState:
     problem = row.Problem
     return ProblemState(
         slug=problem.slug,

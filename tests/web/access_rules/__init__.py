@@ -7,6 +7,7 @@ make it in `access_world.make_resources`, and give its part of an address in `AD
 
 from tests.web.access_rules import (
     authoring,
+    collections,
     courses,
     disputes,
     drafts,
@@ -18,6 +19,16 @@ from tests.web.access_rules import (
 
 RULES = {
     case: rule
-    for feature in (site, solving, authoring, disputes, drafts, courses, rounds, grades)
+    for feature in (
+        site,
+        solving,
+        authoring,
+        disputes,
+        drafts,
+        courses,
+        collections,
+        rounds,
+        grades,
+    )
     for case, rule in feature.RULES.items()
 }

@@ -66,8 +66,9 @@ def publish_draft(
     """Publish what has changed; a repeat does nothing. `hidden` is for a new problem alone."""
 
     def attempt(opened: Opened) -> None:
-        # Here, a collection's tests count even before they are built.
-        has_tests = bool(opened.basis and (opened.basis.has_tests or opened.basis.is_collected))
+        # A collection's tests count before they are built, unless a failed build is confirmed.
+        are_coming = bool(opened.basis and opened.basis.is_collected and not empty_output_ok)
+        has_tests = are_coming or bool(opened.basis and opened.basis.has_tests)
         is_all_sent = all(edit.now == edit.sent for edit in opened.edits.values())
         if (opened.is_building and is_all_sent) or (has_tests and not opened.edits):
             return

@@ -48,7 +48,7 @@ class TestSetRow(Base):
     # Hashes by which a repeat of the request that made this version is recognised.
     request_key: Mapped[str | None]
     request_digest: Mapped[str | None]
-    status: Mapped[TestSetStatus] = mapped_column(default=TestSetStatus.BUILDING, index=True)
+    status: Mapped[TestSetStatus] = mapped_column(default=TestSetStatus.BUILDING)
     created_at: Mapped[Created]
     reference: Mapped[str | None]  # the program that the build found fit to give answers
     # Until the build has ended these are the declared limits, with a time of 0 if it derives that.

@@ -6,6 +6,7 @@ from flask import request
 from pansa_service.access.permissions import AUTHOR, REJUDGE, SITE, require
 from pansa_service.web.admin import (
     authoring,
+    collections,
     disputes,
     editor,
     overview,
@@ -27,5 +28,15 @@ routes = APIBlueprint(
     "admin", __name__, url_prefix="/admin", template_folder="templates", enable_openapi=False
 )
 routes.before_request(_admit)
-for _module in (overview, testsets, disputes, words, authoring, editor, rejudges, people):
+for _module in (
+    overview,
+    testsets,
+    disputes,
+    words,
+    authoring,
+    editor,
+    collections,
+    rejudges,
+    people,
+):
     routes.register_blueprint(_module.routes)
