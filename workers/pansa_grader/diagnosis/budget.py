@@ -80,6 +80,7 @@ class MeteredRunner(Runner):
         def after_run(facts: RunFacts) -> None:
             # A run's wall time is its CPU time and its sleep, without any wait for a core.
             meter.charge(facts.wall_ms + _FORK_MS)
+            runner.after_run(facts)
 
         between_runs = partial(meter.excuse, runner.between_runs)
         return cls(runner.sandbox, runner.time_factor, between_runs, after_run, meter=meter)
