@@ -32,6 +32,8 @@ BODIES = {
     "PUT /submissions/{submission_id}/report": {"reason": "By hand it is 3."},
     "POST /join/{code}": {"display_name": "Lee"},
     "PATCH /users/{name}": {"is_teacher": True},
+    "PUT /problems/{slug}/labels": {"tags": ["sums"], "difficulty": 2},
+    "PUT /problems/{slug}/note": {"text": "Use sum."},
     "POST /rounds": {"slug": "new", "title": "New", "opens_at": at(), "due_at": at(days=9)},
     "PATCH /rounds/{slug}": {"problems": [{"problem": "tiny", "points": 2.5}]},
     "POST /rounds/{slug}/announcements": {"text": "Read B again."},

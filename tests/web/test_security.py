@@ -3,7 +3,7 @@ import time
 import pytest
 from itsdangerous import TimestampSigner
 
-from pansa_service.problems import catalog
+from pansa_service.problems import searching
 from tests.support.pages import Tab, text_of
 from tests.support.site import PASSWORD, RIGHT
 
@@ -91,7 +91,7 @@ def test_errors_are_pages_except_in_the_api(site):
 
 
 def test_a_failure_of_ours_shows_its_request_id_and_not_its_cause(site, monkeypatch):
-    monkeypatch.setattr(catalog, "list_problems", lambda *_, **__: {}["a secret"])
+    monkeypatch.setattr(searching, "list_problems", lambda *_, **__: {}["a secret"])
     response = Tab(site).get("/")
     assert response.status_code == 500
     assert response.headers["X-Request-Id"] in text_of(response)

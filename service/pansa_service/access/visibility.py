@@ -11,7 +11,8 @@ from pansa_service.access.enrolment import in_a_round_that, in_any_of
 from pansa_service.access.permissions import READ_SITE, require
 from pansa_service.access.viewer import Ids, Viewer
 from pansa_service.settings import Settings
-from pansa_service.storage.models import Course, Problem, Round, RoundProblem, Submission
+from pansa_service.storage.columns import utc_now
+from pansa_service.storage.models import Course, Problem, Round, RoundKind, RoundProblem, Submission
 
 _Solved = aliased(Submission)
 _IS_PUBLIC = ~Submission.closed & Submission.problem_id.not_in(
@@ -33,6 +34,33 @@ def visible_problems(viewer: Viewer) -> ColumnElement[bool]:
 def usable_problems(viewer: Viewer) -> ColumnElement[bool]:
     """Those that the viewer may give to a round: of the hidden, their own and their courses'."""
     return ~Problem.hidden | regradable_problems(viewer)
+
+
+def problems_with_tags(viewer: Viewer) -> ColumnElement[bool]:
+    """Those whose tags the viewer may see. A tag such as "greedy" gives a solution away.
+
+    A running exam or contest hides its problems' tags from all but staff, since a participant could
+    sign out to look. An exam in which each has a clock of their own hides them only from those who
+    are sitting it, because missing tags would tell the others which problems await them.
+    """
+    if viewer.is_admin:
+        return true()
+    if viewer.sitting:
+        return false()
+    now = utc_now()
+    running = (
+        select(RoundProblem.problem_id)
+        .join(Round)
+        .where(
+            Round.kind != RoundKind.ASSIGNMENT,
+            Round.duration_minutes.is_(None),
+            Round.opens_at <= now,
+            Round.over_at >= now,
+            Round.id.not_in(sorted(viewer.staffed_rounds)),
+        )
+    )
+    is_withheld = Problem.exam | Problem.id.in_(running.correlate(None))
+    return ~is_withheld | _is_owned_by(viewer)
 
 
 def problems_of(round_ids: Ids) -> Select[int]:

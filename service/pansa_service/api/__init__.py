@@ -11,6 +11,7 @@ from pansa_service.api import (
     disputes,
     drafts,
     gradebook,
+    learners,
     me,
     members,
     openapi,
@@ -29,6 +30,7 @@ from pansa_service.api import (
 PREFIX = "/api/v1"
 _FEATURES = (
     *(me, users, problems, words, drafts, submissions, traces, testsets, disputes, rejudges),
+    learners,
     *(courses, members, rosters, rounds, contests, gradebook, copies),
     collections,
 )

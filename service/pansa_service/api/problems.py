@@ -3,16 +3,17 @@
 from apiflask import APIBlueprint
 from pydantic import BaseModel, Field
 
+from pansa_problems.labels import EASIEST, HARDEST
 from pansa_service.api.access import caller, for_authors
 from pansa_service.api.inputs import Body
 from pansa_service.http.context import current_service
 from pansa_service.http.languages import accepted_language
-from pansa_service.problems import catalog, states
-from pansa_service.problems.catalog import ProblemSummary, ProblemView
+from pansa_service.problems import catalog, labels, searching, states
+from pansa_service.problems.catalog import ProblemView
 from pansa_service.problems.states import ProblemState
 from pansa_service.storage.states import HiddenTests
 from pansa_service.submissions.listing import Statistics, problem_statistics
-from pansa_service.views import MAX_PAGE_SIZE, Page
+from pansa_service.views import MAX_PAGE_SIZE
 
 routes = APIBlueprint("problems", __name__, tag="Problems")
 
@@ -26,7 +27,19 @@ class LanguageQuery(BaseModel):
 
 
 class ProblemQuery(LanguageQuery):
-    search: str = Field(default="", description="Part of a slug, title or alias")
+    search: str = Field(default="", description="Part of a slug, number, title or alias")
+    collection: str = Field(default="", description="Its slug, or `-` for the site's own problems")
+    tag: str = ""
+    difficulty: int | None = Field(default=None, ge=EASIEST, le=HARDEST)
+    status: searching.OwnStatus | None = Field(
+        default=None, description="The caller's; `unsolved` includes `tried`"
+    )
+    has_statement: bool | None = None
+    order: searching.Order = Field(
+        default="slug",
+        description="`number` gives an exact match of the search first, "
+        "then the site's own problems and each collection's, by number",
+    )
     cursor: str = Field(default="", description="`next` of the page before")
     limit: int = Field(default=MAX_PAGE_SIZE, ge=1, le=MAX_PAGE_SIZE)
 
@@ -46,23 +59,38 @@ class StatisticsQuery(BaseModel):
     language: str = Field(default="", description="Count only this programming language")
 
 
-class ProblemPage(Page[ProblemSummary]):
+class NewLabels(Body):
+    tags: list[str] = Field(description="At most 20, of at most 40 characters each")
+    difficulty: int | None = Field(description="From 1 to 5, or null")
+    based_on: str | None = Field(default=None, description="Refuse unless this is their `stamp`")
+
+
+class ProblemPage(searching.ProblemList):
     pass
 
 
 @routes.get("/problems")
 @routes.input(ProblemQuery, location="query", arg_name="query")
 @routes.output(ProblemPage)
-def index(query: ProblemQuery) -> Page[ProblemSummary]:
+def index(query: ProblemQuery) -> searching.ProblemList:
     """List problems"""
-    return catalog.list_problems(
+    chosen = query.model_dump(exclude={"lang", "order", "cursor", "limit"})
+    return searching.list_problems(
         current_service(),
         caller(),
+        searching.ProblemFilters(**chosen),
         query.language,
-        search=query.search,
+        order=query.order,
         cursor=query.cursor,
         limit=query.limit,
     )
+
+
+@routes.get("/problem-filters")
+@routes.output(searching.FilterChoices)
+def filter_choices() -> searching.FilterChoices:
+    """List the collections, tags and difficulties that problems can be filtered by"""
+    return searching.filter_choices(current_service(), caller())
 
 
 @routes.get("/problems/<slug>")
@@ -103,3 +131,28 @@ def configure(slug: str, body: Switches) -> ProblemState:
         exam=body.exam,
         hidden_tests=body.hidden_tests,
     )
+
+
+@routes.get("/problems/<slug>/labels")
+@for_authors
+@routes.output(labels.Labels)
+def show_labels(slug: str) -> labels.Labels:
+    """Read a problem's tags and difficulty, and who set them"""
+    return labels.get_labels(current_service(), caller(), slug)
+
+
+@routes.put("/problems/<slug>/labels")
+@for_authors
+@routes.input(NewLabels, arg_name="body")
+@routes.output(labels.Labels)
+def set_labels(slug: str, body: NewLabels) -> labels.Labels:
+    """Set a problem's tags and difficulty, which no later import changes"""
+    return labels.set_labels(current_service(), caller(), slug, **dict(body))
+
+
+@routes.delete("/problems/<slug>/labels")
+@for_authors
+@routes.output(labels.Labels)
+def reset_labels(slug: str) -> labels.Labels:
+    """Go back to the package's tags and difficulty"""
+    return labels.reset_labels(current_service(), caller(), slug)

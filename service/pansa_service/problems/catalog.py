@@ -1,11 +1,10 @@
 """Problems as learners see them."""
 
-import re
 from collections import defaultdict
 from functools import lru_cache
 from urllib.parse import quote
 
-from sqlalchemy import ColumnElement, case, func, or_, select
+from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.dialogues import Turn
@@ -15,13 +14,19 @@ from pansa_problems.statements import planned_samples, public_assets, render_sta
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.feedback import is_under_examination
 from pansa_service.access.permissions import (
+    MANAGE_PROBLEM,
     READ_SITE,
+    may,
     require,
 )
 from pansa_service.access.viewer import Viewer
-from pansa_service.access.visibility import own_submissions, usable_problems, visible_problems
+from pansa_service.access.visibility import (
+    own_submissions,
+    problems_with_tags,
+    usable_problems,
+)
 from pansa_service.errors import NotFound
-from pansa_service.names import name_key, printable, search_key
+from pansa_service.names import name_key, printable
 from pansa_service.problems.assurance import Assurance, assurance_of, assurance_of_planned
 from pansa_service.problems.doubts import Dispute, dispute_of
 from pansa_service.problems.finding import SHOWN_SET_ID, find_problem, require_active_set
@@ -29,12 +34,18 @@ from pansa_service.problems.words import published_words
 from pansa_service.queue import workers
 from pansa_service.service import Service
 from pansa_service.storage.library import Library
-from pansa_service.storage.models import Alias, Problem, Submission, TestSetRow
+from pansa_service.storage.models import (
+    Alias,
+    Collection,
+    Problem,
+    ProblemTag,
+    Submission,
+    TestSetRow,
+)
 from pansa_service.storage.states import TestSetStatus
-from pansa_service.views import MAX_PAGE_SIZE, Page, Score, View, page_of
+from pansa_service.views import Score, View
 
-_NUMBER = re.compile(r"(?:#|no\.|problem|문제)?([0-9]+)(?:번)?(?:문제)?")  # as people write one
-_SHOWN_SETS = select(TestSetRow).join(Problem, TestSetRow.id == SHOWN_SET_ID)
+SHOWN_SETS = select(TestSetRow).join(Problem, TestSetRow.id == SHOWN_SET_ID)
 
 
 class LimitsView(View):
@@ -75,6 +86,11 @@ class ProblemSummary(View):
     may_use: bool  # in a round of the viewer's own; false for a hidden one that they only solve
     has_tests: bool  # false until its first tests are built
     standing: Standing | None = None
+    number: int | None  # a problem of another collection may have the same
+    collection: str | None  # its slug
+    has_statement: bool
+    difficulty: int | None  # from 1 to 5
+    tags: list[str]  # empty while they would help in an exam or a contest
 
 
 class ProblemView(ProblemSummary):
@@ -92,28 +108,9 @@ class ProblemView(ProblemSummary):
     licence: str | None
     test_set: int | None
     exam: bool
+    may_manage: bool  # change its words, tags and tests
     assurance: Assurance | None  # this and the next are null while an exam or a contest holds it
     dispute: Dispute | None
-
-
-def list_problems(
-    service: Service,
-    viewer: Viewer,
-    language: str = "en",
-    *,
-    search: str = "",
-    cursor: str | None = None,
-    limit: int = MAX_PAGE_SIZE,
-) -> Page[ProblemSummary]:
-    """By slug. The search looks in slugs, titles and aliases."""
-    require(viewer, READ_SITE, service.settings)
-    query = _SHOWN_SETS.where(visible_problems(viewer), _matches(search))
-    if cursor:
-        query = query.where(Problem.slug > printable(cursor))
-    with service.database.read() as session:
-        shown = list(session.scalars(query.order_by(Problem.slug).limit(limit + 1)))
-        found = _summaries(session, viewer, shown, language)
-    return page_of(found, limit, lambda summary: summary.slug)
 
 
 def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en") -> ProblemView:
@@ -121,7 +118,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
     require(viewer, READ_SITE, service.settings)
     with service.database.read() as session:
         shown = _shown_set(session, viewer, name)
-        (summary,) = _summaries(session, viewer, [shown], language)
+        (summary,) = summaries_of(session, viewer, [shown], language)
         interpreters = workers.interpreters(session, beside=shown.checker_toolchains)
         revision_id = published_words(session, shown.problem).revision_id
         dispute = dispute_of(session, viewer, shown.problem)
@@ -160,6 +157,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
         licence=words.licence,
         test_set=shown.version if is_built else None,
         exam=shown.problem.exam,
+        may_manage=may(viewer, MANAGE_PROBLEM, shown.problem),
         assurance=None if is_examined else assurance,
         dispute=dispute,
     )
@@ -194,15 +192,9 @@ def title_in(titles: dict[str, str], language: str) -> str:
     return titles.get(language) or titles.get("en") or next(iter(titles.values()), "")
 
 
-def _matches(search: str) -> ColumnElement[bool]:
-    key = search_key(search)
-    keys = {key, number[1] if (number := _NUMBER.fullmatch(key)) else key}
-    return or_(*(Problem.search_key.contains(key, autoescape=True) for key in sorted(keys)))
-
-
 def _shown_set(session: Session, viewer: Viewer, name: str) -> TestSetRow:
     problem = find_problem(session, viewer, name)
-    shown = session.scalar(_SHOWN_SETS.where(Problem.id == problem.id))
+    shown = session.scalar(SHOWN_SETS.where(Problem.id == problem.id))
     return shown or require_active_set(session, problem)  # which says why there is none
 
 
@@ -223,14 +215,18 @@ def _limits(shown: TestSetRow, language: str) -> LimitsView:
     return LimitsView(**vars(limits) | {"time_ms": limits.time_ms or None})
 
 
-def _summaries(
+def summaries_of(
     session: Session, viewer: Viewer, shown: list[TestSetRow], language: str
 ) -> list[ProblemSummary]:
     ids = [row.problem_id for row in shown]
     aliases = defaultdict(list)
     for alias in session.scalars(select(Alias).where(Alias.problem_id.in_(ids))):
         aliases[alias.problem_id].append(alias.key)
-    standings = _standings(session, viewer, ids)
+    standings, tags = _standings(session, viewer, ids), _tags(session, viewer, ids)
+    collections: dict[int | None, str] = {}
+    if collection_ids := {row.problem.collection_id for row in shown} - {None}:
+        slugs = select(Collection.id, Collection.slug).where(Collection.id.in_(collection_ids))
+        collections.update(session.execute(slugs).all())
     usable = {row.problem_id for row in shown if not row.problem.hidden}
     if hidden := sorted(set(ids) - usable):
         among_hidden = select(Problem.id).where(Problem.id.in_(hidden), usable_problems(viewer))
@@ -248,9 +244,24 @@ def _summaries(
             may_use=row.problem_id in usable,
             has_tests=row.status == TestSetStatus.ACTIVE,
             standing=standings.get(row.problem_id),
+            number=row.problem.number,
+            collection=collections.get(row.problem.collection_id),
+            has_statement=row.problem.has_statement,
+            difficulty=row.problem.difficulty,
+            tags=sorted(tags[row.problem_id]),
         )
         for row in shown
     ]
+
+
+def _tags(session: Session, viewer: Viewer, problem_ids: list[int]) -> dict[int, list[str]]:
+    query = select(ProblemTag.problem_id, ProblemTag.tag).join(Problem)
+    tags = defaultdict(list)
+    for problem_id, tag in session.execute(
+        query.where(Problem.id.in_(problem_ids), problems_with_tags(viewer))
+    ):
+        tags[problem_id].append(tag)
+    return tags
 
 
 def _standings(session: Session, viewer: Viewer, problem_ids: list[int]) -> dict[int, Standing]:

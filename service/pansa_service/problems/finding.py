@@ -1,8 +1,9 @@
 """Finding a problem by any of its names, and the tests that it is graded on."""
 
-from sqlalchemy import bindparam, exists, func, select
+from sqlalchemy import Select, bindparam, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
+from pansa_problems.labels import number_among
 from pansa_service.access.permissions import (
     AUTHOR,
     MANAGE_PROBLEM,
@@ -33,19 +34,23 @@ _IS_COLLECTED = exists().where(Origin.problem_id == _Set.problem_id).correlate(_
 # Of the `Problem` in an outer query: its active test set, or else the newest that is still to be
 # built. A problem with neither is not shown, unless it came from a collection: learners could open
 # that before its build failed, and their submissions may be waiting for another.
-SHOWN_SET_ID = (
+_SHOWABLE = (
     select(_Set.id)
     .where(_Set.problem_id == Problem.id, _Set.limits.is_not(None))
     .where((_Set.status == TestSetStatus.ACTIVE) | _IS_COMING | (_HAS_FAILED & _IS_COLLECTED))
-    .order_by(_Set.status != TestSetStatus.ACTIVE, _HAS_FAILED, _Set.version.desc())
-    .limit(1)
     .correlate(Problem)
+)
+SHOWN_SET_ID = (
+    _SHOWABLE.order_by(_Set.status != TestSetStatus.ACTIVE, _HAS_FAILED, _Set.version.desc())
+    .limit(1)
     .scalar_subquery()
 )
+HAS_SHOWN_SET = _SHOWABLE.exists()
+_MOST_SLUGS_TOLD = 10
 
 
 def find_problem(session: Session, viewer: Viewer, name: str) -> Problem:
-    """Find a problem by slug, or else by alias or title. A hidden one counts as unknown.
+    """Find a problem by slug, or else by alias, number or title. A hidden one counts as unknown.
 
     A writing transaction keeps the problem from being deleted until it ends.
     """
@@ -53,8 +58,10 @@ def find_problem(session: Session, viewer: Viewer, name: str) -> Problem:
     visible = select(Problem).where(visible_problems(viewer))
     if _is_writing(session):  # the weakest lock, which a foreign key would take anyway
         visible = visible.with_for_update(read=True, key_share=True, of=Problem)
-    problem = session.scalar(visible.where(Problem.slug == key)) or session.scalar(
-        visible.join(Alias).where(Alias.key == key)
+    problem = (
+        session.scalar(visible.where(Problem.slug == key))
+        or _find_by_number(session, visible, key)
+        or session.scalar(visible.join(Alias).where(Alias.key == key))
     )
     if problem is None:
         raise NotFound("No problem is called %(name)s.", name=printable(name))
@@ -127,6 +134,28 @@ def is_building(session: Session, problem_id: int, newer_than: Revision | None =
 def latest_version(session: Session, problem_id: int) -> int:
     latest = select(func.max(TestSetRow.version)).where(TestSetRow.problem_id == problem_id)
     return session.scalar(latest) or 0
+
+
+def _find_by_number(session: Session, visible: Select[Problem], key: str) -> Problem | None:
+    """None if the key is no problem's number, or is an alias of one of the site's own problems.
+
+    Such an alias keeps its meaning even while its problem is hidden, so that a program which is
+    meant for that problem is never graded on another.
+    """
+    if (number := number_among([key])) is None:
+        return None
+    own_alias = select(Alias.key).join(Problem).filter_by(collection_id=None)
+    if session.scalar(own_alias.where(Alias.key == key)):
+        return None
+    numbered = visible.where(Problem.number == number).order_by(Problem.id)
+    found = session.scalars(numbered.limit(_MOST_SLUGS_TOLD)).all()
+    if len(found) > 1:
+        raise NotFound(
+            "More than one problem has the number %(number)s. Name one by its slug: %(slugs)s.",
+            number=key,
+            slugs=", ".join(problem.slug for problem in found),
+        )
+    return found[0] if found else None
 
 
 def _is_writing(session: Session) -> bool:

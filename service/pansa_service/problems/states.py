@@ -24,6 +24,7 @@ from pansa_service.storage.models import (
     DiagnosisRow,
     Job,
     Judging,
+    Note,
     Origin,
     Problem,
     Rejudge,
@@ -119,7 +120,7 @@ def set_hidden_tests(
 def delete_problem(service: Service, viewer: Viewer, name: str) -> None:
     """Delete a problem that was a mistake, with the submissions by which its author tried it.
 
-    One that anybody else has submitted to can only be hidden.
+    One that anybody else has submitted to, or keeps a note on, can only be hidden.
     """
     with service.database.read() as session:
         problem = managed_problem(session, viewer, name)
@@ -131,6 +132,11 @@ def delete_problem(service: Service, viewer: Viewer, name: str) -> None:
             raise Conflict("%(slug)s is bundled or has submissions; hide it.", slug=problem.slug)
         if session.scalar(select(exists().where(RoundProblem.problem_id == problem.id))):
             raise Conflict("%(slug)s is in a round. Take it out of that first.", slug=problem.slug)
+        noted = (Note.problem_id == problem.id) & Note.user_id.not_in(authors) & (Note.text != "")
+        if session.scalar(select(exists().where(noted))):
+            raise Conflict(
+                "Someone keeps a note on %(slug)s, which would be lost; hide it.", slug=problem.slug
+            )
         if session.scalar(select(exists().where(Job.problem_id == problem.id))):
             raise under_way(problem)
         files = blobs.used_by(session, problem.id)

@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import usable_problems
 from pansa_service.errors import NotFound
-from pansa_service.problems.catalog import list_problems
 from pansa_service.problems.finding import find_problem
+from pansa_service.problems.searching import ProblemFilters, list_problems
 from pansa_service.service import Service
 from pansa_service.storage.models import Problem, Round, TestSetRow
 from pansa_service.storage.states import TestSetStatus
@@ -32,7 +32,8 @@ def search_problems(
     service: Service, viewer: Viewer, search: str, chosen: Sequence[str]
 ) -> tuple[list[Candidate], bool]:
     """Those not yet chosen that match, an exact name first; and whether more of them do."""
-    page = list_problems(service, viewer, search=search, limit=MAX_FOUND + len(chosen))
+    filters, limit = ProblemFilters(search), MAX_FOUND + len(chosen)
+    page = list_problems(service, viewer, filters, order="number", limit=limit)
     slugs = [summary.slug for summary in page.items]
     with service.database.read() as session, suppress(NotFound):
         slugs.insert(0, find_problem(session, viewer, search).slug)

@@ -5,7 +5,6 @@ One that waits for its problem's first tests gets its job when they become activ
 """
 
 import logging
-from contextlib import suppress
 from datetime import datetime
 
 from sqlalchemy import bindparam, exists, select, update
@@ -177,11 +176,13 @@ def _sent_before(session: Session, user: User, key: str | None) -> Submission | 
 def _require_same(
     session: Session, earlier: Submission, problem_name: str, language: str, source: str
 ) -> None:
-    with suppress(NotFound):
+    try:
         # As the host, since its problem may have closed to the sender along with its round.
-        request = (find_problem(session, HOST, problem_name).id, language, source)
-        if (earlier.problem_id, earlier.language, earlier.source) == request:
-            return
+        is_same = find_problem(session, HOST, problem_name).id == earlier.problem_id
+    except NotFound:  # a problem that only the host sees may share the number
+        is_same = problem_name == str(earlier.problem.number)
+    if is_same and (earlier.language, earlier.source) == (language, source):
+        return
     raise Invalid(
         "That Idempotency-Key was used for submission %(id)s, which differs from this one.",
         id=earlier.id,

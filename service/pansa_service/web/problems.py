@@ -3,11 +3,14 @@
 import hashlib
 import io
 import posixpath
+from typing import get_args
 
 from flask import Blueprint, Response, render_template, request, send_file
 
+from pansa_problems.labels import EASIEST, HARDEST, MAX_TAG_LENGTH
 from pansa_service.http.context import current_service
-from pansa_service.problems import catalog
+from pansa_service.problems import catalog, searching
+from pansa_service.problems.searching import OwnStatus, ProblemFilters
 from pansa_service.rounds.agenda import get_agenda
 from pansa_service.submissions.listing import problem_statistics
 from pansa_service.web import forms
@@ -18,23 +21,53 @@ routes = Blueprint("problems", __name__)
 
 # An SVG opened by itself is a document, and must not act as a page of this site.
 FILE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_PAGE_SIZE = 100
+_MOST_WITHOUT_FILTERS = 12  # so few problems can be taken in at a glance
 
 
 class Search(forms.Form):
     search = forms.line(200)
+    collection = forms.line(64)
+    tag = forms.line(MAX_TAG_LENGTH)
+    difficulty = forms.line(10)
+    status = forms.line(10)
+    has_statement = forms.line(10)
+
+    def filters(self) -> ProblemFilters:
+        """A value that no list on the page offers is as if it were absent."""
+        typed = self.data
+        difficulties = {str(level): level for level in range(EASIEST, HARDEST + 1)}
+        return ProblemFilters(
+            search=typed["search"],
+            collection=typed["collection"],
+            tag=typed["tag"],
+            difficulty=difficulties.get(typed["difficulty"]),
+            status=typed["status"] if typed["status"] in get_args(OwnStatus) else None,
+            has_statement={"true": True, "false": False}.get(typed["has_statement"]),
+        )
 
 
 @routes.get("/")
 def index() -> str:
-    form = Search(request.args)
+    service, form = current_service(), Search(request.args)
     form.check()
-    search, cursor = form.data["search"], request.args.get("cursor")
-    page = catalog.list_problems(
-        current_service(), viewer(), language(), search=search, cursor=cursor
+    filters, cursor = form.filters(), request.args.get("cursor")
+    page = searching.list_problems(
+        service, viewer(), filters, language(), order="number", cursor=cursor, limit=_PAGE_SIZE
     )
-    agenda = None if search or cursor else get_agenda(current_service(), viewer())
+    has_filters = (
+        page.total > _MOST_WITHOUT_FILTERS
+        or filters != ProblemFilters(filters.search)
+        or any(problem.collection for problem in page.items)
+    )
+    is_narrowed = filters != ProblemFilters()
     return render_template(
-        "problems/index.html", page=page, form=form, search=search, agenda=agenda
+        "problems/index.html",
+        page=page,
+        form=form,
+        is_narrowed=is_narrowed,
+        choices=searching.filter_choices(service, viewer()) if has_filters else None,
+        agenda=None if is_narrowed or cursor else get_agenda(service, viewer()),
     )
 
 

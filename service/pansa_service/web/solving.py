@@ -16,6 +16,7 @@ from pansa_service.http.arrival import arrived_at
 from pansa_service.http.context import current_service
 from pansa_service.problems.catalog import ProblemView, get_problem
 from pansa_service.problems.first_builds import open_problem
+from pansa_service.problems.notes import get_note
 from pansa_service.problems.texts import read_source
 from pansa_service.rounds.counting import destination
 from pansa_service.rounds.reading import RoundView, get_round
@@ -145,9 +146,16 @@ def _setting(problem: ProblemView, named: RoundView | None) -> dict[str, object]
         "address": url_for(".show", slug=problem.slug, round=named.slug if named else None),
         "within": going.rounds[0] if going.round else named,
         "destination": going,
+        "note": _own_note(problem),
         "offered": {it.name: it for it in problem.languages if going.takes(it.name)},
         **_scopes(problem),
     }
+
+
+def _own_note(problem: ProblemView) -> str:
+    with suppress(Refusal):  # a visitor has none, and an exam puts it away
+        return get_note(current_service(), viewer(), problem.slug).text
+    return ""
 
 
 def _scopes(problem: ProblemView) -> dict[str, str]:

@@ -9,6 +9,12 @@ DETAILS = WORDS | {"time_limit": "0.3", "memory": "64"}
 TESTS = zip_of({"1.in": b"1", "1.out": b"2"})
 
 RULES = {
+    "GET /admin/problems/<slug>/labels": Rule(TEACHERS),
+    "POST /admin/problems/<slug>/labels": Rule(TEACHERS, body={"tags": "sums"}),
+    "POST /admin/problems/<slug>/labels/reset": Rule(TEACHERS),
+    "GET /api/v1/problems/<slug>/labels": Rule(TEACHERS),
+    "PUT /api/v1/problems/<slug>/labels": Rule(TEACHERS, body={"tags": [], "difficulty": 1}),
+    "DELETE /api/v1/problems/<slug>/labels": Rule(TEACHERS),
     "GET /admin/": Rule(ALL_TEACHERS),
     "GET /admin/import": Rule(ALL_TEACHERS),
     "POST /admin/import": Rule(

@@ -30,6 +30,7 @@ ACTIONS = (
     message("dismiss dispute"),
     message("download tests"),
     message("edit limits"),
+    message("edit tags"),
     message("edit words"),
     message("enable user"),
     message("end exam"),

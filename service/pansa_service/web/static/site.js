@@ -133,12 +133,15 @@ async function follow(element) {
   }
 }
 
-// A source that another tab, or Back, still shows from before an exam is put away when it begins.
+// A source or note that another tab, or Back, still shows from before an exam is put away when it begins.
 function watchForExam() {
   const own = document.querySelector(".exam-bar > *")?.id ?? "";
   const leaveIfBegun = () => {
     const begun = localStorage.getItem("pansa:exam");
-    if (begun && begun !== own && document.getElementById("source")) location.replace(location.pathname + location.search);
+    const isShut = Boolean(begun) && begun !== own;
+    // Hidden rather than reloaded, so that what was being typed comes back.
+    for (const part of document.querySelectorAll("[data-not-in-exam]")) part.hidden = isShut;
+    if (isShut && document.getElementById("source")) location.replace(location.pathname + location.search);
   };
   try {
     if (own) localStorage.setItem("pansa:exam", own);
