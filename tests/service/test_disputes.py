@@ -9,6 +9,7 @@ from pansa_problems.reports import Disagreement, Side
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.viewer import HOST
 from pansa_service.authoring.packages import import_problem, package_files
+from pansa_service.collections.importing import import_collection
 from pansa_service.disputes import reports
 from pansa_service.disputes.agreement import are_alike, sketch_of
 from pansa_service.operations import audit
@@ -19,6 +20,7 @@ from pansa_worker.jobs import diagnoses
 from tests.support.courses import Class
 from tests.support.pages import Tab, build_quickly, text_of
 from tests.support.site import RIGHT, WRONG
+from tests.support.testcase_ac import write_checkout
 
 # The task is to double a number. The faulty program is right on the sample alone.
 FAULTY = "print(int(input()) + 2)\n"
@@ -30,6 +32,7 @@ DOUBLING = (
 )
 REFERENCE, SECOND = "submissions/accepted/first.py", "submissions/accepted/second.py"
 DISAGREEMENTS = "/problems/double/disagreements"
+on_sqlite = pytest.mark.parametrize("database", ["sqlite"])
 
 
 def add_problem(site, reference=FAULTY, second=None, sample_answer="4"):
@@ -79,74 +82,103 @@ def site(undiagnosed_site):
     return undiagnosed_site
 
 
-class TestOnSqlite:
-    @pytest.fixture
-    def database(self):
-        return "sqlite"
+@on_sqlite
+def test_a_problem_says_what_its_tests_can_tell(site, learner, capsys):
+    planned = add_problem(site, DOUBLING[0], DOUBLING[1])["assurance"]
+    built = learner.get("/problems/double").json["assurance"]
+    facts = ("origin", "input_bytes_at_most", "confirmed", "small")
+    assert [planned[name] for name in facts] == ["generated", None, None, False]
+    assert [built[name] for name in facts] == ["generated", 1024, True, True]
+    assert "not the jury's" in Tab(site).text("/problems/double", "#assurance")
 
-    def test_a_problem_says_what_its_tests_can_tell(self, site, learner, capsys):
-        planned = add_problem(site, DOUBLING[0], DOUBLING[1])["assurance"]
-        built = learner.get("/problems/double").json["assurance"]
-        facts = ("origin", "input_bytes_at_most", "confirmed", "small")
-        assert [planned[name] for name in facts] == ["generated", None, None, False]
-        assert [built[name] for name in facts] == ["generated", 1024, True, True]
-        assert "not the jury's" in Tab(site).text("/problems/double", "#assurance")
+    accepted = learner.judged(DOUBLING[2], "double")
+    show_verdict(accepted)
+    assert "Speed was not checked" in capsys.readouterr().out
+    assert "속도" in Tab(site, learner, "ko").text(f"/submissions/{accepted['id']}", "#speed")
+    # The largest test of `tiny` is one that its author made to be the hardest.
+    assert learner.get("/problems/tiny").json["assurance"]["small"] is False
+    assert learner.judged(RIGHT)["speed_note"] is None
 
-        accepted = learner.judged(DOUBLING[2], "double")
-        show_verdict(accepted)
-        assert "Speed was not checked" in capsys.readouterr().out
-        assert "속도" in Tab(site, learner, "ko").text(f"/submissions/{accepted['id']}", "#speed")
-        # The largest test of `tiny` has few bytes too, but its author made it to be the hardest.
-        assert learner.get("/problems/tiny").json["assurance"]["input_bytes_at_most"] <= 16384
-        assert learner.judged(RIGHT)["speed_note"] is None
 
-    def test_copies_and_commonplace_outputs_dispute_nothing(self, site, admin):
-        add_problem(site)
-        copy = "# mine\nimport math\n" + DOUBLING[0].replace(" * ", "*")
-        users = [site.user(name) for name in ("a", "b", "c")]
-        for user, source in zip(users, (DOUBLING[0], copy, DOUBLING[1]), strict=True):
-            assert user.judged(source, "double")["verdict"] == "WA"
-        users[2].judged(DOUBLING[2], "double")  # one user counts once
-        for output in ("", "0", "4"):
-            users[0].judged(f"print(4 if input() == '2' else '{output}')", "double")
+@on_sqlite
+def test_copies_and_commonplace_outputs_dispute_nothing(site, admin):
+    add_problem(site)
+    copy = "# mine\nimport math\n" + DOUBLING[0].replace(" * ", "*")
+    users = [site.user(name) for name in ("a", "b", "c")]
+    for user, source in zip(users, (DOUBLING[0], copy, DOUBLING[1]), strict=True):
+        assert user.judged(source, "double")["verdict"] == "WA"
+    users[2].judged(DOUBLING[2], "double")  # one user counts once
+    for output in ("", "0", "4"):
+        users[0].judged(f"print(4 if input() == '2' else '{output}')", "double")
 
-        with site.service.database.read() as session:
-            assert len(session.scalars(select(WrongOutputRow.submission_id)).all()) == 4
-        assert listed(admin) == []
+    with site.service.database.read() as session:
+        assert len(session.scalars(select(WrongOutputRow.submission_id)).all()) == 4
+    assert listed(admin) == []
 
-    def test_a_bug_that_a_class_shares_is_no_dispute_once_a_learner_passes(self, site, admin):
-        add_problem(site)
-        assert admin.judged(FAULTY, "double")["verdict"] == "AC"  # staff do not count
-        for number, source in enumerate(DOUBLING):
-            site.user(f"u{number}").judged(source, "double")
-        assert dispute(site.visitor)["kind"] == "programs"
-        site.user("solver").judged(FAULTY, "double")
-        assert (dispute(site.visitor), len(listed(admin))) == (None, 1)
 
-    def test_a_reference_may_overrule_a_sample(self, site, learner, admin):
-        add_problem(site, DOUBLING[0], sample_answer="5")
-        (found,) = listed(admin)
-        assert choose(admin, found, solution=REFERENCE).status_code == 202
-        site.work()
-        assert learner.get("/problems/double").json["samples"][0]["output"] == "4\n"
+@on_sqlite
+def test_a_bug_that_a_class_shares_is_no_dispute_once_a_learner_passes(site, admin):
+    add_problem(site)
+    assert admin.judged(FAULTY, "double")["verdict"] == "AC"  # staff do not count
+    for number, source in enumerate(DOUBLING):
+        site.user(f"u{number}").judged(source, "double")
+    assert dispute(site.visitor)["kind"] == "programs"
+    site.user("solver").judged(FAULTY, "double")
+    assert (dispute(site.visitor), len(listed(admin))) == (None, 1)
 
-    def test_a_report_takes_the_counterexample_and_survives_a_refusal(self, make_site, monkeypatch):
-        site = make_site(diagnoses_per_hour=5)
-        learner, admin = site.user("ann"), site.user("root", admin=True)
-        found = Diagnosis(counterexample=Counterexample("1\n-1\n", "-1\n", "1\n", Verdict.WA))
-        monkeypatch.setattr(diagnoses, "diagnose", lambda *given, **options: found)
-        address, tab = f"/submissions/{learner.submit(WRONG)}", Tab(site, learner)
-        site.work()
-        assert tab.get(address).page.select_one("#reporting a")["href"] == f"{address}/report"
 
-        refused = tab.post(f"{address}/report", {"reason": "가" * 1001})
-        assert (refused.status_code, text_of(refused, "textarea")) == (422, "가" * 1001)
-        for _ in range(2):
-            sent = tab.post(f"{address}/report", {"reason": "<b>Signs\0</b>"})
-            assert sent.status_code == 303
-        (row,) = admin.get("/problems/tiny/disagreements").json["items"]
-        assert (row["input"], [s["output"] for s in row["sides"]]) == ("1\n-1\n", ["-1\n", "1\n"])
-        assert "<b>Signs</b>" in Tab(site, admin).text("/admin/problems/tiny", "#disagreements")
+@on_sqlite
+def test_a_reference_may_overrule_a_sample(site, learner, admin):
+    add_problem(site, DOUBLING[0], sample_answer="5")
+    (found,) = listed(admin)
+    assert choose(admin, found, solution=REFERENCE).status_code == 202
+    site.work()
+    assert learner.get("/problems/double").json["samples"][0]["output"] == "4\n"
+
+
+@on_sqlite
+def test_a_waiting_submission_can_become_the_reference_and_an_import_keeps_it(
+    site, learner, admin, tmp_path
+):
+    root = tmp_path / "checkout"
+    folder = write_checkout(root, {"correct_a.py": FAULTY})  # wrong on its sample
+    import_collection(site.service, HOST, root)
+    waiting = learner.submit(DOUBLING[1], "77")
+    site.work()
+    assert learner.read(waiting)["status"] == "queued"
+    assert learner.get("/problems/77").json["dispute"]["takes_submissions"] is False
+
+    (found,) = admin.get("/problems/77/disagreements").json["items"]
+    choosing = f"/problems/77/disagreements/{found['id']}/reference"
+    assert admin.post(choosing, json={"submission": waiting}).status_code == 202
+    site.work()
+    assert (learner.read(waiting)["verdict"], learner.read(waiting)["dispute"]) == ("AC", None)
+
+    (folder / "correct_a.py").write_text(FAULTY + "# changed\n")
+    import_collection(site.service, HOST, root)
+    files = package_files(site.service, HOST, "77")
+    assert files[f"submissions/accepted/submission_{waiting}.py"] == DOUBLING[1].encode()
+    assert "data/sample/1-sample_1.ans" in files
+
+
+@on_sqlite
+def test_a_report_takes_the_counterexample_and_survives_a_refusal(make_site, monkeypatch):
+    site = make_site(diagnoses_per_hour=5)
+    learner, admin = site.user("ann"), site.user("root", admin=True)
+    found = Diagnosis(counterexample=Counterexample("1\n-1\n", "-1\n", "1\n", Verdict.WA))
+    monkeypatch.setattr(diagnoses, "diagnose", lambda *given, **options: found)
+    address, tab = f"/submissions/{learner.submit(WRONG)}", Tab(site, learner)
+    site.work()
+    assert tab.get(address).page.select_one("#reporting a")["href"] == f"{address}/report"
+
+    refused = tab.post(f"{address}/report", {"reason": "가" * 1001})
+    assert (refused.status_code, text_of(refused, "textarea")) == (422, "가" * 1001)
+    for _ in range(2):
+        sent = tab.post(f"{address}/report", {"reason": "<b>Signs\0</b>"})
+        assert sent.status_code == 303
+    (row,) = admin.get("/problems/tiny/disagreements").json["items"]
+    assert (row["input"], [s["output"] for s in row["sides"]]) == ("1\n-1\n", ["-1\n", "1\n"])
+    assert "<b>Signs</b>" in Tab(site, admin).text("/admin/problems/tiny", "#disagreements")
 
 
 def test_a_renamed_or_padded_copy_is_alike_and_another_program_is_not():
@@ -187,6 +219,7 @@ def test_agreeing_programs_dispute_a_reference_and_one_of_them_replaces_it(site,
     assert [admin.read(it["id"])["verdict"] for it in sent] == ["AC"] * 3
 
 
+@on_sqlite
 def test_a_first_build_that_disagrees_is_mended_by_choosing_a_solution(site, learner, admin):
     add_problem(site, FAULTY, DOUBLING[0])
     refused = learner.post("/submissions", json={"problem": "double", "source": DOUBLING[1]})
@@ -221,6 +254,7 @@ def test_references_that_disagree_close_a_problem_but_cost_nobody_a_deadline(sit
     course.round("cup", "contest", problems=[{"problem": "double"}])
     shown = outsider.get("/problems/double").json
     assert (shown["dispute"], shown["assurance"], status(outsider)) == (None, None, 202)
+    assert outsider.read(waiting)["speed_note"] is None
     clock.set(days=60)
     assert (status(course.ann), status(outsider)) == (409, 409)
 
