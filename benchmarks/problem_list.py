@@ -51,7 +51,7 @@ def add_problems(cluster):
     )
     copy_first(cluster, TestSetRow, problem_id="100 + n", status="'unbuilt'", report="NULL")
     stage.repeat_rows(cluster, "aliases", PROBLEMS, key="'' || (1000 + n)", problem_id="100 + n")
-    for tag in ("'tag ' || n % 30", "'topic ' || n % 170"):
+    for tag in ("'tag ' || (n % 30)", "'topic ' || (n % 170)"):
         stage.repeat_rows(cluster, "problem_tags", PROBLEMS, problem_id="100 + n", tag=tag)
 
 
