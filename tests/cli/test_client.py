@@ -6,11 +6,14 @@ from pathlib import Path
 import pytest
 
 from pansa_cli.terminal import harmless
+from pansa_service.access.viewer import HOST
+from pansa_service.collections.importing import import_collection
 from tests.support.browser import HOST_NAME, serving, working
 from tests.support.courses import at
 from tests.support.servers import free_port
 from tests.support.site import RIGHT, WRONG
 from tests.support.stores import TINY
+from tests.support.testcase_ac import write_checkout
 
 
 @pytest.fixture
@@ -54,6 +57,16 @@ def test_a_round_can_be_named_and_a_sealed_result_says_why(submit, admin, clock)
     shown = submit("print(0)", "--round", "quiz", status=1).stdout
 
     assert shown.startswith("WA  Wrong answer\nSample 1: WA\nUntil the exam or contest has ended")
+
+
+def test_a_failed_build_is_explained_and_exits_with_2(submit, site, tmp_path):
+    folder = write_checkout(tmp_path / "checkout", {"generator_a.py": "raise SystemExit(1)"})
+    import_collection(site.service, HOST, folder)
+
+    said = submit(RIGHT, problem="77", status=2).stderr
+
+    assert "could not be built" in said
+    assert "The source is kept" in said
 
 
 def test_a_korean_terminal_gets_korean(submit):

@@ -253,6 +253,18 @@ def test_a_changed_problem_gets_a_version_and_keeps_what_was_edited(site, admin,
     assert load({"testcase_1.txt": "10\n"}) == {"kept": 1, "boj/77": remark}
 
 
+def test_an_edit_whose_build_failed_is_not_replaced(site, admin, load):
+    load()
+    draft = admin.post("/drafts", json={"problem": "boj-77"}).json
+    fields = {"solution": "print(0)"}
+    admin.call("PATCH", f"/drafts/{draft['id']}", json={"fields": fields})
+    admin.post(f"/drafts/{draft['id']}/publish", json={})
+    site.work()
+    assert admin.get("/problems/boj-77/test-sets/2").json["status"] == "failed"
+
+    assert load({"testcase_1.txt": "9\n"})["kept"] == 1
+
+
 def test_showing_a_collection_undoes_only_its_own_hiding(site, admin, load):
     def listed():
         return {it["slug"] for it in site.visitor.get("/problems").json["items"]} - {"tiny"}

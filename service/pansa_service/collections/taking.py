@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from sqlalchemy import exists, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from pansa_problems.collection import Found, as_slug
 from pansa_problems.contents import LazyFiles
@@ -27,11 +27,16 @@ from pansa_service.storage.models import Alias, Collection, Origin, Problem, Rev
 from pansa_service.storage.states import TestSetStatus
 from pansa_service.testsets.building import queue_build
 
+_Active = aliased(TestSetRow)
 # Of an `Origin`: staff have made tests from a package of their own since it was imported.
 HAS_OWN_TESTS = exists().where(
     TestSetRow.problem_id == Origin.problem_id,
     TestSetRow.revision_id > Origin.revision_id,
-    TestSetRow.status.in_((TestSetStatus.BUILDING, TestSetStatus.READY, TestSetStatus.ACTIVE)),
+    TestSetRow.status.not_in((TestSetStatus.FAILED, TestSetStatus.CANCELLED))
+    # Until a problem has tests, a failed version is the only place where an edit is kept.
+    | ~exists()
+    .where(_Active.problem_id == Origin.problem_id, _Active.status == TestSetStatus.ACTIVE)
+    .correlate(Origin),
 )
 
 

@@ -30,6 +30,7 @@ from pansa_service.names import name_key, printable
 from pansa_service.problems.assurance import Assurance, assurance_of, assurance_of_planned
 from pansa_service.problems.doubts import Dispute, dispute_of
 from pansa_service.problems.finding import SHOWN_SET_ID, find_problem, require_active_set
+from pansa_service.problems.first_builds import AwaitedTests, awaited_tests
 from pansa_service.problems.words import published_words
 from pansa_service.queue import workers
 from pansa_service.service import Service
@@ -106,6 +107,7 @@ class ProblemView(ProblemSummary):
     max_score: Score
     credit: str | None
     licence: str | None
+    awaited_tests: AwaitedTests | None  # of a collection's problem that has no tests
     test_set: int | None
     exam: bool
     may_manage: bool  # change its words, tags and tests
@@ -123,6 +125,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
         revision_id = published_words(session, shown.problem).revision_id
         dispute = dispute_of(session, viewer, shown.problem)
         is_examined = is_under_examination(session, shown.problem)
+        awaited = None if summary.has_tests else awaited_tests(session, shown.problem_id)
     words = service.library.words(revision_id)
     if is_built := shown.status == TestSetStatus.ACTIVE:
         test_set = service.library.test_set(shown.id)
@@ -155,6 +158,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
         max_score=package.max_score,
         credit=words.credit,
         licence=words.licence,
+        awaited_tests=awaited,
         test_set=shown.version if is_built else None,
         exam=shown.problem.exam,
         may_manage=may(viewer, MANAGE_PROBLEM, shown.problem),

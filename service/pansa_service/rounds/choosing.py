@@ -25,7 +25,7 @@ class Candidate(View):
     slug: str
     titles: dict[str, str]
     hidden: bool
-    has_tests: bool
+    has_tests: bool  # or is a collection's, and gets them when it is put in a round
 
 
 def search_problems(
@@ -44,7 +44,9 @@ def search_problems(
 def candidates(service: Service, viewer: Viewer, slugs: Sequence[str]) -> dict[str, Candidate]:
     """Those of these problems that the viewer may give to a round, in the order given."""
     has_tests = exists().where(
-        TestSetRow.problem_id == Problem.id, TestSetRow.status == TestSetStatus.ACTIVE
+        TestSetRow.problem_id == Problem.id,
+        TestSetRow.status.in_((TestSetStatus.ACTIVE, TestSetStatus.UNBUILT))
+        | ((TestSetRow.status == TestSetStatus.BUILDING) & Problem.collection_id.is_not(None)),
     )
     query = select(Problem.slug, Problem.titles, Problem.hidden, has_tests.label("has_tests"))
     with service.database.read() as session:
