@@ -102,7 +102,7 @@ def test_a_stopped_import_goes_on_and_reads_only_what_has_changed(site, load, ro
 def test_a_tree_of_packages_takes_no_slug_or_alias_from_another_problem(site, load, tmp_path):
     load()
     about = MODERN + "keywords: [Greedy, greedy, two  pointers]\nlicense: cc by-sa\n"
-    files = package_files(about, {"pansa.yaml": "aliases: ['77']\ndifficulty: 2\n"})
+    files = package_files(about, {"pansa.yaml": "aliases: [합]\ndifficulty: 2\n"})
     for folder in ("2024/a", "2025/a", "2025/tiny"):
         for path, data in files.items():
             (file := tmp_path / "cup" / folder / path).parent.mkdir(parents=True, exist_ok=True)
@@ -111,11 +111,13 @@ def test_a_tree_of_packages_takes_no_slug_or_alias_from_another_problem(site, lo
         for path, data in files.items():
             archive.writestr(path, data)
 
-    import_collection(site.service, HOST, tmp_path / "cup")
+    imported = import_collection(site.service, HOST, tmp_path / "cup")
 
     listed = {it["slug"] for it in site.visitor.get("/problems").json["items"]}
     assert listed == {"tiny", "boj-77", "2024-a", "2025-a", "cup-tiny", "b"}
-    assert site.visitor.get("/problems/77").json["slug"] == "boj-77"
+    assert site.visitor.get("/problems/합").json["slug"] == "tiny"
+    assert str(imported.remarks["b.zip"].remark).startswith("합 is already a name of tiny")
+    assert site.visitor.get("/problems/b").json["tags"] == ["greedy", "two pointers"]
     assert "CC BY-SA" in Tab(site).text("/problems/b")
 
     (tmp_path / "other").mkdir()

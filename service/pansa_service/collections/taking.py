@@ -175,7 +175,7 @@ def _lost_alias(session: Session, problem: Problem, package: Package) -> Message
     holders = select(Alias.key, Problem.slug).join(Problem).where(Alias.key.in_(keys))
     if held := session.execute(holders.where(Problem.id != problem.id).limit(1)).first():
         return message(
-            "%(name)s still leads to %(other)s; this problem is %(slug)s",
+            "%(name)s is already a name of %(other)s; this problem is %(slug)s",
             name=held.key,
             other=held.slug,
             slug=problem.slug,
