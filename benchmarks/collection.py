@@ -44,6 +44,7 @@ from pansa_service.errors import Refusal
 from pansa_service.problems.finding import find_problem
 from pansa_service.problems.revisions import source_revision
 from pansa_service.queue.jobs import Priority
+from pansa_service.service import Service
 from pansa_service.settings import Settings
 from pansa_service.setup import migrate
 from pansa_service.storage.models import Blob, Problem, User
@@ -69,7 +70,6 @@ def administrator(site):
 
 
 def run_import(site, options):
-    migrate(site.service)
     for name in ("import", "the same again"):
         began, began_cpu = time.monotonic(), time.process_time()
         counts = import_collection(site.service, HOST, options.checkout).counts
@@ -225,6 +225,8 @@ def main():
             command.add_argument("--minutes", type=float, default=5)
     options = parser.parse_args()
     settings = Settings(data_dir=options.work / "data", diagnoses_per_hour=0)
+    with closing(Service(settings)) as service:
+        migrate(service)
     with closing(Site(settings, None)) as site:
         return options.action(site, options)
 
