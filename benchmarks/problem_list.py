@@ -49,7 +49,8 @@ def add_problems(cluster):
         has_statement="n % 50 = 0",
         difficulty="1 + n % 5",
     )
-    copy_first(cluster, TestSetRow, problem_id="100 + n", status="'unbuilt'", report="NULL")
+    unbuilt = {"status": "'unbuilt'", "report": "NULL", "frozen_package": "NULL"}
+    copy_first(cluster, TestSetRow, problem_id="100 + n", **unbuilt)
     stage.repeat_rows(cluster, "aliases", PROBLEMS, key="'' || (1000 + n)", problem_id="100 + n")
     for tag in ("'tag ' || (n % 30)", "'topic ' || (n % 170)"):
         stage.repeat_rows(cluster, "problem_tags", PROBLEMS, problem_id="100 + n", tag=tag)

@@ -34,18 +34,19 @@ _IS_COLLECTED = exists().where(Origin.problem_id == _Set.problem_id).correlate(_
 # Of the `Problem` in an outer query: its active test set, or else the newest that is still to be
 # built. A problem with neither is not shown, unless it came from a collection: learners could open
 # that before its build failed, and their submissions may be waiting for another.
-_SHOWABLE = (
-    select(_Set.id)
-    .where(_Set.problem_id == Problem.id, _Set.limits.is_not(None))
-    .where((_Set.status == TestSetStatus.ACTIVE) | _IS_COMING | (_HAS_FAILED & _IS_COLLECTED))
-    .correlate(Problem)
+_IS_SHOWABLE = _Set.limits.is_not(None) & (
+    (_Set.status == TestSetStatus.ACTIVE) | _IS_COMING | (_HAS_FAILED & _IS_COLLECTED)
 )
 SHOWN_SET_ID = (
-    _SHOWABLE.order_by(_Set.status != TestSetStatus.ACTIVE, _HAS_FAILED, _Set.version.desc())
+    select(_Set.id)
+    .where(_Set.problem_id == Problem.id, _IS_SHOWABLE)
+    .order_by(_Set.status != TestSetStatus.ACTIVE, _HAS_FAILED, _Set.version.desc())
     .limit(1)
+    .correlate(Problem)
     .scalar_subquery()
 )
-HAS_SHOWN_SET = _SHOWABLE.exists()
+# Those few that have no such set. Finding them once is quicker than asking of each problem.
+UNSHOWN_IDS = select(Problem.id).except_(select(_Set.problem_id).where(_IS_SHOWABLE))
 _MOST_SLUGS_TOLD = 10
 
 

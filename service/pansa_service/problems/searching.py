@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, case, exists, func, literal, or_, select, tuple_
+from sqlalchemy.orm import aliased
 
 from pansa_problems.labels import clean_tags, number_among
 from pansa_problems.verdicts import Verdict
@@ -14,7 +15,7 @@ from pansa_service.access.visibility import own_submissions, problems_with_tags,
 from pansa_service.errors import Invalid
 from pansa_service.names import name_key, printable, search_key
 from pansa_service.problems.catalog import SHOWN_SETS, ProblemSummary, summaries_of
-from pansa_service.problems.finding import HAS_SHOWN_SET
+from pansa_service.problems.finding import UNSHOWN_IDS
 from pansa_service.service import Service
 from pansa_service.storage.columns import Id
 from pansa_service.storage.models import Alias, Collection, Problem, ProblemTag, Submission
@@ -74,15 +75,16 @@ def list_problems(
     own problems and each collection's, by their numbers.
     """
     require(viewer, READ_SITE, service.settings)
-    matching = [visible_problems(viewer), HAS_SHOWN_SET, *_conditions(viewer, filters)]
+    matching = [visible_problems(viewer), *_conditions(viewer, filters)]
     keys = _number_keys(filters.search) if order == "number" else [Problem.slug.expression]
     query = select(Problem.id, *keys).where(*matching).order_by(*keys).limit(limit + 1)
     if cursor:
         query = query.where(tuple_(*keys) > tuple_(*_read_cursor(order, cursor)))
     counts = select(func.count(Problem.id), func.count().filter(_has_status(viewer, "solved")))
     with service.database.read() as session:
-        rows = session.execute(query).all()
-        total, solved = session.execute(counts.where(*matching)).one()
+        is_shown = Problem.id.not_in(session.scalars(UNSHOWN_IDS).all())
+        rows = session.execute(query.where(is_shown)).all()
+        total, solved = session.execute(counts.where(is_shown, *matching)).one()
         ids = [row.id for row in rows[:limit]]
         sets = {it.problem_id: it for it in session.scalars(SHOWN_SETS.where(Problem.id.in_(ids)))}
         items = summaries_of(session, viewer, [sets[id_] for id_ in ids], language)
@@ -96,8 +98,15 @@ def filter_choices(service: Service, viewer: Viewer) -> FilterChoices:
     collections = select(Collection).where(
         exists().where(Problem.collection_id == Collection.id, visible)
     )
-    tags = select(ProblemTag.tag).join(Problem).where(visible, problems_with_tags(viewer))
-    commonest = tags.group_by(ProblemTag.tag).order_by(func.count().desc(), ProblemTag.tag)
+    counted = aliased(ProblemTag)
+    tags = select(counted.tag, func.count().label("uses")).group_by(counted.tag).subquery()
+    is_seen = exists().where(
+        ProblemTag.tag == tags.c.tag,
+        ProblemTag.problem_id == Problem.id,
+        visible,
+        problems_with_tags(viewer),
+    )
+    commonest = select(tags.c.tag).where(is_seen).order_by(tags.c.uses.desc(), tags.c.tag)
     difficulties = select(Problem.difficulty).where(visible).distinct()
     with service.database.read() as session:
         return FilterChoices(

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.viewer import Viewer
-from pansa_service.access.visibility import visible_submissions
+from pansa_service.access.visibility import own_submissions, visible_submissions
 from pansa_service.errors import Invalid, NotFound
 from pansa_service.names import name_key, printable
 from pansa_service.service import Service
@@ -74,6 +74,8 @@ def get_progress(
     with service.database.read() as session:
         user = session.scalar(select(User).where(User.name_key == name_key(name)))
         theirs = visible & (Submission.user_id == (user.id if user else 0))
+        if user and user.id == viewer.id:  # the same rows, which an index alone can then give
+            theirs = own_submissions(viewer)
         is_known = viewer.is_admin or session.scalar(select(Submission.id).where(theirs).limit(1))
         if user is None or not (is_known or user.id == viewer.id):
             raise NotFound(

@@ -13,6 +13,7 @@ from pansa_service.problems import catalog, searching
 from pansa_service.problems.searching import OwnStatus, ProblemFilters
 from pansa_service.rounds.agenda import get_agenda
 from pansa_service.submissions.listing import problem_statistics
+from pansa_service.views import PAGE_SIZE
 from pansa_service.web import forms
 from pansa_service.web.identity import viewer
 from pansa_service.web.preferences import language
@@ -21,7 +22,6 @@ routes = Blueprint("problems", __name__)
 
 # An SVG opened by itself is a document, and must not act as a page of this site.
 FILE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-_PAGE_SIZE = 100
 _MOST_WITHOUT_FILTERS = 12  # so few problems can be taken in at a glance
 
 
@@ -53,7 +53,7 @@ def index() -> str:
     form.check()
     filters, cursor = form.filters(), request.args.get("cursor")
     page = searching.list_problems(
-        service, viewer(), filters, language(), order="number", cursor=cursor, limit=_PAGE_SIZE
+        service, viewer(), filters, language(), order="number", cursor=cursor, limit=PAGE_SIZE
     )
     has_filters = (
         page.total > _MOST_WITHOUT_FILTERS
