@@ -39,7 +39,7 @@ def test_colouring_stops_when_its_time_is_up_and_the_rest_stays_plain(monkeypatc
 
 def test_the_lexer_never_sees_a_long_line_as_one_match_cannot_be_stopped(monkeypatch):
     lexer = Mock(wraps=PythonLexer())
-    monkeypatch.setattr(highlighting, "_LEXER", lexer)
+    monkeypatch.setattr(highlighting, "_lexer", lambda language: lexer)
     page = parsed(highlighted("match" + " " * 1000 + "x\npass\n", {}))
     (seen,) = lexer.get_tokens_unprocessed.call_args.args
     assert seen == "\npass\n"
