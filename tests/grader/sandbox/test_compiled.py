@@ -80,6 +80,23 @@ def test_a_stopped_trial_keeps_its_output(endings):
     assert (facts.ending, facts.stdout) == (Ending.CPU_LIMIT, b"so far")
 
 
+OWN_NAMES = """
+int syscall, stdout, getenv, environ, getrlimit, sigaction, fflush, setvbuf;
+int main(int count, char **words) {
+    for (volatile int spins = count > 1; spins;) {}
+    return 7 + syscall + stdout;
+}
+"""
+
+
+@pytest.mark.parametrize("flush", list(Flush))
+def test_a_program_may_give_its_globals_the_c_librarys_names(sandbox_with, flush):
+    with sandbox_with().open(in_c(OWN_NAMES)) as box:
+        ended = box.run(b"", SMALL, flush=flush)
+        stopped = box.run(b"", BRIEF, args=["spin"], flush=flush)
+    assert (ended.ending, ended.status, stopped.ending) == (Ending.EXITED, 7, Ending.CPU_LIMIT)
+
+
 def test_a_checker_has_its_scratch_folder(endings):
     assert endings.run(b"", SMALL, args=["copy"], files={"given": b"4"}).files == {"made": b"5"}
 
