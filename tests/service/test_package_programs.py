@@ -1,12 +1,12 @@
 """A package's compiled programs and its checker's scores, from its import to a result."""
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from pansa_cli.awaiting import await_job
 from pansa_service.access.viewer import HOST
 from pansa_service.authoring.packages import import_problem
 from pansa_service.queue import workers
-from pansa_service.storage.models import Job
+from pansa_service.storage.models import Job, TestSetRow
 from pansa_service.storage.states import JobKind
 from pansa_service.testsets.versions import get_test_set
 from pansa_worker.crashes import end_stranded
@@ -45,6 +45,25 @@ def test_with_no_worker_for_its_checker_an_import_says_what_to_install(site, adm
     version = admin.get("/problems/checked/test-sets/1").json
     assert version["status"] == "failed"
     assert "For C++, install g++" in version["report"]["findings"][0]["message"]
+
+
+def test_what_no_worker_could_take_is_refused_with_what_to_install(site, learner):
+    def answers(**toolchains):
+        with site.service.database.write() as session:
+            session.execute(update(TestSetRow).values(**toolchains))
+        sent = {"problem": "tiny", "source": "print(1)"}
+        return [learner.post(path, json=sent) for path in ("/submissions", "/runs")]
+
+    announce(site, "small", "c")
+    submitted, tried = answers(all_toolchains={"cpp"})
+    assert (submitted.status_code < 300, tried.status_code) == (True, 422)
+    for refused in answers(checker_toolchains={"cpp"}):
+        assert (refused.status_code, "install g++" in refused.text) == (422, True)
+
+    announce(site, "restarting", "cpp")
+    with site.service.database.write() as session:
+        workers.sign_off(session, "restarting")
+    assert all(answer.status_code < 300 for answer in answers(checker_toolchains={"cpp"}))
 
 
 def test_a_command_that_builds_for_itself_does_not_wait_for_a_missing_compiler(site, monkeypatch):

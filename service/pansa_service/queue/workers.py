@@ -42,10 +42,14 @@ def forget_departed(session: Session) -> None:
     session.execute(delete(Worker).where(Worker.seen_ms < clock_ms() - REMEMBERED_MS))
 
 
+def installations(session: Session) -> set[frozenset[str]]:
+    """The toolchains of each worker, the recently departed too."""
+    return set(map(frozenset, session.scalars(select(Worker.interpreters))))
+
+
 def remembered_toolchains(session: Session) -> set[frozenset[str]]:
-    """What each worker has, the recently departed too. Any worker that comes will have Python."""
-    installed = session.scalars(select(Worker.interpreters))
-    return {frozenset({DEFAULT_LANGUAGE}), *map(frozenset, installed)}
+    """The installations that a job may wait for. Any worker that comes will have Python."""
+    return {frozenset({DEFAULT_LANGUAGE}), *installations(session)}
 
 
 def alive(session: Session) -> list[Worker]:

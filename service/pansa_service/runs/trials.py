@@ -98,7 +98,7 @@ def start_run(
     stdin = None if stdin is None else clean_input(read_input(stdin))
     with service.database.write() as session:
         user = admission.lock_user(session, viewer)
-        active = admission.tests_for(session, viewer, problem_name, language)
+        active = admission.tests_for(session, viewer, problem_name, language, is_run=True)
         if (awaited := awaited_tests(session, active.problem_id)) and awaited.is_stuck:
             raise Conflict(awaited.message)
         entry = entering.entry_for(

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from pansa_problems.language_choice import allows, titles_of
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.python_packages import not_installed, package_of
+from pansa_problems.toolchains import what_to_install
 from pansa_service.access.permissions import (
     EXCEED_QUOTAS,
     SITE,
@@ -42,8 +43,10 @@ def lock_user(session: Session, viewer: Viewer) -> User:
     return session.scalars(_LOCKED_USER, {"id": require_user(viewer)}).one()
 
 
-def tests_for(session: Session, viewer: Viewer, name: str, language: str) -> TestSetRow:
-    """The active tests of the problem, if a source in that language can be judged for it.
+def tests_for(
+    session: Session, viewer: Viewer, name: str, language: str, *, is_run: bool = False
+) -> TestSetRow:
+    """The active tests of the problem, if a source in that language can be judged or run for it.
 
     For a collection's problem with none, these are the tests to come, and the problem is locked.
     """
@@ -62,8 +65,12 @@ def tests_for(session: Session, viewer: Viewer, name: str, language: str) -> Tes
     for toolchain in sorted(active.checker_toolchains):
         if (package := package_of(toolchain)) and toolchain not in workers.toolchains(session):
             raise Invalid(not_installed(package))
+    needed = active.checker_toolchains
+    if active.status == TestSetStatus.ACTIVE:  # a first build waits for its toolchains instead
+        needed = active.all_toolchains if is_run else needed
+        _require_a_worker_with(session, needed)
     if language != DEFAULT_LANGUAGE:
-        offered = workers.interpreters(session, beside=active.checker_toolchains)
+        offered = workers.interpreters(session, beside=needed)
         if language not in offered:
             raise Invalid(
                 "The language %(language)s is not installed here. Choose from: %(offered)s.",
@@ -82,6 +89,18 @@ def enqueue(session: Session, sent: Submission | Run, user: User, tests: TestSet
         jobs.enqueue_in_turn(session, JobKind.RUN, sent, user, tests.all_toolchains)
     else:
         jobs.enqueue_in_turn(session, JobKind.GRADE, sent, user, tests.checker_toolchains)
+
+
+def _require_a_worker_with(session: Session, needed: frozenset[str]) -> None:
+    """Refuse a job that would be ended as stranded. With no worker known, it waits for one."""
+    if needed <= {DEFAULT_LANGUAGE}:
+        return
+    lacks = (sorted(needed - installed) for installed in workers.installations(session))
+    if missing := min(sorted(lacks), key=len, default=[]):
+        raise Invalid(
+            "This problem's own programs cannot run here. Tell an administrator: %(advice)s",
+            advice=what_to_install(missing),
+        )
 
 
 def _tests_of(session: Session, problem: Problem) -> TestSetRow:
