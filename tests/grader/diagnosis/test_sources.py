@@ -83,6 +83,18 @@ def test_a_generator_that_prints_a_hidden_test_does_not_reveal_it(runner, with_s
     assert diagnose(runner, test_set, FAILS_ON_73, "python3", WRONG, seed=1).counterexample is None
 
 
+def test_a_costliest_input_that_is_a_hidden_test_is_not_measured(runner, with_secret, tiny_package):
+    source = "import sys\nn = int(sys.argv[3])\nprint(n)\nprint(*[11] * n)"
+    program = Program.from_source(source, "generator.py")
+    generator = replace(
+        tiny_package.generator, program=program, small_sizes=(2,), large_sizes=(12,)
+    )
+    test_set = with_secret(b"12\n" + b"11 " * 11 + b"11\n", generator=generator)
+    too_slow = replace(WRONG, verdict=Verdict.TLE)
+    found = diagnose(runner, test_set, CORRECT, "python3", too_slow, seed=1, counterexamples=False)
+    assert [point.size for point in found.profile.growth] == [2, 11]
+
+
 def test_a_hidden_test_is_shrunk_and_marked(runner, with_secret):
     diagnosis = from_the_test(runner, with_secret())
     assert (diagnosis.counterexample.input, diagnosis.from_hidden_test) == ("1\n-73\n", True)

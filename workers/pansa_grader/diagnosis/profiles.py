@@ -126,7 +126,7 @@ def _growing_inputs(cases: Cases, budget: Budget) -> Iterator[tuple[int, bytes |
     if generator := package.generator:
         for size in sorted({*generator.small_sizes[-1:], *generator.large_sizes}):
             if budget.left_ms > 0:
-                yield size, cases.generate("worst", size, 1)
+                yield _costliest(cases, size)
         return
     drawing = budget.less(budget.left_ms / 2)
     drawn = [
@@ -142,6 +142,15 @@ def _growing_inputs(cases: Cases, budget: Budget) -> Iterator[tuple[int, bytes |
         if not chosen or 2 * len(data) <= len(chosen[-1]):
             chosen.append(data)
     yield from ((len(data), data) for data in reversed(chosen))
+
+
+def _costliest(cases: Cases, size: int) -> tuple[int, bytes | None]:
+    """A size and its costliest input; one size less, if that input is a hidden test."""
+    for tried in (size, max(size - 1, 1)):
+        data = cases.generate("worst", tried, 1)
+        if data is None or not cases.is_hidden_test(data):
+            return tried, data
+    return size, None
 
 
 def _costly_input(
