@@ -5,14 +5,14 @@ import io
 import pytest
 from sqlalchemy import select, update
 
-from pansa_problems.diagnoses import Diagnosis
+from pansa_problems.diagnoses import Diagnosis, GrowthPoint, HotLine, Profile
 from pansa_problems.reports import Disagreement, Side
 from pansa_service.access.viewer import HOST
 from pansa_service.operations import audit
 from pansa_service.queue.jobs import Priority
 from pansa_service.storage.models import DisagreementRow, Job, Problem
 from pansa_service.testsets.disagreements import MOST_KEPT, record_disagreement
-from pansa_worker.jobs import diagnoses
+from pansa_worker.jobs import diagnoses, failed_tests
 from tests.support.courses import Class, at
 from tests.support.packages import package_files, zipped
 from tests.support.pages import Tab
@@ -82,6 +82,20 @@ def test_the_setting_decides_at_each_reading_what_a_learner_sees(
     ]
     refused = admin.call("PATCH", "/problems/tiny/state", json={"hidden_tests": "all"})
     assert refused.status_code == 422
+
+
+def test_lines_that_take_a_tests_memory_are_not_said_to_take_time(
+    site, learner, admin, fresh_search, monkeypatch
+):
+    growth = (GrowthPoint(5, yours=10, reference=10),)
+    fresh_search.append(Diagnosis(profile=Profile("time", (), growth, "N", 1000)))
+    on_test = Diagnosis(profile=Profile("memory", (HotLine(1, 1.0),), (), "", 1024))
+    monkeypatch.setattr(failed_tests, "shrink_test", lambda *given: on_test)
+    allow(admin, "shrunk")
+
+    profile = told(learner, learner.judged(WRONG)["id"])["profile"]
+
+    assert (profile["measure"], profile["hot_lines"][0]["line"]) == ("memory", 1)
 
 
 def test_a_test_is_left_alone_where_a_fresh_input_explains_the_failure(site, learner, admin):

@@ -193,8 +193,9 @@ def _with_failed_test(
 def _merged(fresh: DiagnosisView, shrunk: Diagnosis) -> DiagnosisView:
     """A diagnosis that found no failing input, completed by what the failed test showed."""
     codes = {hint.code for hint in shrunk.hints}
-    profile = fresh.profile or shrunk.profile
-    if fresh.profile and shrunk.profile:
+    profile = shrunk.profile or fresh.profile
+    # The whole may be too slow where its first failed test is too large, or the reverse.
+    if fresh.profile and shrunk.profile and fresh.profile.measure == shrunk.profile.measure:
         profile = replace(fresh.profile, hot_lines=shrunk.profile.hot_lines)
     return fresh.model_copy(
         update={
