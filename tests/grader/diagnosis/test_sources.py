@@ -146,6 +146,13 @@ def test_where_shrinking_meets_a_disagreement_the_test_itself_is_shown(runner, w
     assert "IndexError" in diagnosis.disagreement.sides[1].output
 
 
+def test_no_new_input_is_shown_if_this_worker_cannot_ask_the_second_solution(explain):
+    second = accepted(CORRECT)
+    elsewhere = replace(second, program=replace(second.program, language="rust"))
+    assert explain(IGNORES_SIGNS, solutions=(second,), independent=None).counterexample
+    assert not explain(IGNORES_SIGNS, solutions=(elsewhere,), independent=None).counterexample
+
+
 @pytest.mark.parametrize("otherwise", ["1 / 0", "print(__import__('random').random())"])
 def test_a_reference_that_crashes_or_varies_proves_nothing(explain, otherwise):
     source = READ + f"print(sum(values)) if min(values) >= 0 else {otherwise}"

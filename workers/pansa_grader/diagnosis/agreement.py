@@ -12,7 +12,7 @@ from pansa_grader.evaluation import Evaluation, evaluate
 from pansa_grader.excerpts import KEPT_OUTPUT_BYTES, head, last_line
 from pansa_grader.runner import Runner
 from pansa_grader.tools import Case, ProblemTools, ToolError
-from pansa_problems.package import Program
+from pansa_problems.package import Package, Program
 from pansa_problems.reports import Disagreement, Side
 from pansa_problems.verdicts import Verdict
 
@@ -54,7 +54,16 @@ def doubt_about(tools: ProblemTools, case: Case) -> Doubt | None:
         agreed += found.verdict is Verdict.AC
         if asked == _MOST_OTHERS:
             break
-    return Doubt() if asked and not agreed else None
+    runnable = tools.runner.sandbox.interpreters
+    is_unheard = any(program.language not in runnable for program in _accepted(tools.package))
+    return Doubt() if (asked or is_unheard) and not agreed else None
+
+
+def _accepted(package: Package) -> list[Program]:
+    """Those beside the reference."""
+    assert package.reference is not None
+    programs = (solution.program for solution in package.solutions if solution.must_pass)
+    return [program for program in programs if program.name != package.reference.name]
 
 
 def _others(tools: ProblemTools) -> Iterator[tuple[Program, bool]]:
@@ -62,13 +71,7 @@ def _others(tools: ProblemTools) -> Iterator[tuple[Program, bool]]:
     package = tools.package
     assert package.reference is not None
     runnable = tools.runner.sandbox.interpreters
-    accepted = [
-        solution.program
-        for solution in package.solutions
-        if solution.must_pass
-        and solution.program.name != package.reference.name
-        and solution.program.language in runnable
-    ]
+    accepted = [program for program in _accepted(package) if program.language in runnable]
     language = package.reference.language  # another may need compiling first
     accepted.sort(key=lambda other: (other != package.independent, other.language != language))
     yield from ((program, True) for program in accepted)
