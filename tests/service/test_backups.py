@@ -111,7 +111,7 @@ def test_a_course_restores_to_the_other_database_with_the_same_grades(
         course.round("next")  # its id follows those that were restored
 
 
-def test_a_draft_restores_to_the_other_database_with_its_files(
+def test_a_draft_with_its_files_and_a_note_restore_to_the_other_database(
     site, admin, database, sandbox, path, make_empty
 ):
     data, picture = "한글 1 2\n".encode() * 20_000, b"\x89PNG\r\n\x1a\n" + bytes(range(256))
@@ -121,6 +121,7 @@ def test_a_draft_restores_to_the_other_database_with_its_files(
     admin.call("PUT", "/drafts/1/tests/a/input", data={"file": (io.BytesIO(data), "1.in")})
     admin.post("/drafts/1/pictures", data={"file": (io.BytesIO(picture), "dot.png")})
     before = admin.get("/drafts/1").json
+    note = admin.call("PUT", "/problems/tiny/note", json={"text": "합\0"}).json
     restored = make_empty("postgresql" if database == "sqlite" else "sqlite")
 
     save_backup(site.service.settings, path)
@@ -129,6 +130,7 @@ def test_a_draft_restores_to_the_other_database_with_its_files(
     assert contents(restored) == contents(site.service.settings)
     with closing(Site(restored, sandbox)) as admin.site:
         assert admin.get("/drafts/1").json == before
+        assert admin.get("/notes").json["items"] == [note]
         assert admin.get("/drafts/1/tests/a/input").data == data
         assert Tab(admin.site, admin).get("/admin/drafts/1/files/pictures/dot.png").data == picture
         assert admin.post("/drafts/1/publish", json={}).status_code == 202

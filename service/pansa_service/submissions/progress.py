@@ -73,7 +73,7 @@ def get_progress(
     first_day = date(today.year - (today.month < 12), today.month % 12 + 1, 1)
     with service.database.read() as session:
         user = session.scalar(select(User).where(User.name_key == name_key(name)))
-        theirs = visible & (Submission.user_id == (user.id if user else 0))
+        theirs: ColumnElement[bool] = visible & (Submission.user_id == (user.id if user else 0))
         if user and user.id == viewer.id:  # the same rows, which an index alone can then give
             theirs = own_submissions(viewer)
         is_known = viewer.is_admin or session.scalar(select(Submission.id).where(theirs).limit(1))
