@@ -6,7 +6,8 @@
 TESTCASE_AC is a checkout of testcase-ac/testcase-ac, whose folders are taken in an order that the
 seed decides. Each problem gives one mutant that its tests reject. PYTHON is an interpreter that has
 shrinkray installed. Results are kept for each problem, so a run can be stopped and resumed, and
-`--again` repeats only the misses. `--count 3` takes about a minute.
+`--again` repeats only the misses. Most mutants fail a sample; `--subtle`, with results of its own,
+takes only those that do not. A folder's first run spends some 20 s on compiling its tools.
 
 The targets: no false counterexample; one for 95% of the mutants; a median of 6 tokens where the
 generator's inputs are small; 2 s at the median; a smaller input than shrinkray's in 9 cases of 10.
@@ -104,6 +105,7 @@ def options_given() -> argparse.Namespace:
     parser.add_argument("--results", type=Path, default=default_results, metavar="DIR")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--minutes", type=float, default=float("inf"))
+    parser.add_argument("--subtle", action="store_true", help="only mutants that pass the samples")
     parser.add_argument("--again", action="store_true")
     parser.add_argument("--only", default="", metavar="TEXT")
     parser.add_argument("--show", action="store_true", help="print each problem's result")
@@ -122,7 +124,9 @@ def main() -> None:
             outcome = Outcome(**json.loads(kept.read_text())) if kept.exists() else None
             is_due = outcome is None or (options.again and is_a_miss(outcome))
             if is_due and (started := time.monotonic()) < deadline:
-                outcome = measure(Runner(sandbox), folder, options.seed, rival)
+                outcome = measure(
+                    Runner(sandbox), folder, options.seed, rival, subtle=options.subtle
+                )
                 kept.write_text(json.dumps(asdict(outcome), indent=1))
                 print(f"{name}: {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
             if outcome:

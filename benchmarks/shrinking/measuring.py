@@ -26,6 +26,7 @@ from pansa_problems.verdicts import Verdict
 
 KEPT_CHARACTERS = 400
 MOST_BUILDING_MS = 8000
+MOST_TRIED, MOST_TRIED_FOR_SUBTLE = 5, 15  # of one problem's mutants
 MUTATED = ("python3", "pypy3", "c", "cpp")
 
 
@@ -53,7 +54,9 @@ class Outcome:
     race_ms: int = 0
 
 
-def measure(runner: Runner, folder: Path, seed: int, rival: Rival | None) -> Outcome:
+def measure(
+    runner: Runner, folder: Path, seed: int, rival: Rival | None, *, subtle: bool
+) -> Outcome:
     try:
         package = read_package(read_path(folder))
     except PackageError as error:
@@ -68,7 +71,9 @@ def measure(runner: Runner, folder: Path, seed: int, rival: Rival | None) -> Out
         errors = (found for found in build.report.findings if found.severity is Severity.ERROR)
         return Outcome(left_out=f"not built: {next(errors).message}")
     program = _to_mutate(test_set)
-    mutant = program and next(rejected(runner, test_set, program, f"{seed} {folder.name}"), None)
+    most = MOST_TRIED_FOR_SUBTLE if subtle else MOST_TRIED
+    mutants = rejected(runner, test_set, program, f"{seed} {folder.name}", most) if program else ()
+    mutant = next((m for m in mutants if not (subtle and test_set.tests[m.test].is_sample)), None)
     if not mutant:
         return Outcome(left_out="no mutant was rejected")
     outcome = _diagnosed(runner, test_set, mutant, seed)

@@ -15,7 +15,6 @@ from pansa_problems.package import Program
 from pansa_problems.testsets import TestSet
 from pansa_problems.verdicts import Verdict
 
-MOST_TRIED = 5  # of one problem's mutants, until the tests reject one
 WRONG = (Verdict.WA, Verdict.PE, Verdict.RE, Verdict.OLE)
 
 # Comments, literals and preprocessor lines are matched first, so that nothing in them changes.
@@ -71,12 +70,14 @@ def mutants_of(program: Program) -> list[str]:
         return []
 
 
-def rejected(runner: Runner, test_set: TestSet, program: Program, seed: str) -> Iterator[Mutant]:
-    """Mutants that a test finds wrong. One that is first too slow has no counterexample to find."""
+def rejected(
+    runner: Runner, test_set: TestSet, program: Program, seed: str, most: int
+) -> Iterator[Mutant]:
+    """Those of `most` mutants that a test finds wrong, and not first too slow."""
     sources = mutants_of(program)
     limits = runner.limits(test_set, program.language)
     with ProblemTools(runner, test_set.package) as tools:
-        for source in Random(seed).sample(sources, min(len(sources), MOST_TRIED)):
+        for source in Random(seed).sample(sources, min(len(sources), most)):
             submission = test_set.package.submission(source, program.language)
             try:
                 box = runner.sandbox.open(submission, build=Build.JURY)
