@@ -83,7 +83,8 @@ class Rival:
             race.runner.meter.charge(1000 * (float(seconds) - charged_s))
             charged_s = float(seconds)
             try:
-                reply = "yes" if race.fails(bytes.fromhex(candidate)) else "no"
+                data = bytes.fromhex(candidate)  # neither shrinker has to prove the start
+                reply = "yes" if data == start or race.fails(data) else "no"
             except BudgetSpent:
                 reply = "stop"
             print(reply, file=replies, flush=True)
