@@ -49,3 +49,15 @@ class Observations:
     def failures(self) -> frozenset[tuple[str, str]]:
         """The key of each probe that it fails, with the symptom."""
         return frozenset((key, it.symptom) for key, it in self.behaviours.items() if it.symptom)
+
+
+@dataclass
+class Specimen:
+    """A source in a survey. The survey adds what it sees to `seen`."""
+
+    source: str
+    language: str
+    seen: Observations
+    is_accepted: bool = False
+    has_counterexample: bool = False  # from its own diagnosis
+    failed_test: int | None = None  # the number of a hidden test that it got wrong, from 1

@@ -12,6 +12,7 @@ from schemathesis.specs.openapi import checks
 from pansa_service.access.viewer import HOST
 from pansa_service.collections.importing import import_collection
 from pansa_service.storage.states import TestSetStatus
+from tests.support.bugs import store_bug
 from tests.support.courses import Class, at
 from tests.support.results import send
 from tests.support.site import RIGHT, WRONG
@@ -37,6 +38,7 @@ BODIES = {
     "POST /rounds": {"slug": "new", "title": "New", "opens_at": at(), "due_at": at(days=9)},
     "PATCH /rounds/{slug}": {"problems": [{"problem": "tiny", "points": 2.5}]},
     "POST /rounds/{slug}/announcements": {"text": "Read B again."},
+    "PUT /rounds/{slug}/problems/{problem}/bugs/{bug_id}/note": {"text": "Mind the sign."},
     "PUT /rounds/{slug}/extensions/{name}": {"minutes": 5},
     "POST /rounds/{slug}/extra-time": {"minutes": 5},
     "PUT /rounds/{slug}/scores/{name}/{problem}/override": {"points": 1.25, "reason": "By hand"},
@@ -77,12 +79,15 @@ def existing(site, admin, clock, tmp_path):
     site.work()
     (pair,) = admin.get("/rounds/hw/problems/tiny/similarity").json["items"]
     named["first"], named["second"] = pair["submissions"]
+    store_bug(site, admin, send(course.bob, ("WA", 0, 100), round="hw", hours=2))
     import_collection(site.service, HOST, write_checkout(tmp_path / "checkout"))
     site.announce_worker()
     site.service.wakeups.close()  # so that no `wait` waits
 
     def parameters(path):
         known = named | {"slug": SLUGS.get(path.removeprefix("/api/v1/").partition("/")[0])}
+        if "/problems/{problem}/" in path:  # its pair and its bug are in the assignment
+            known["slug"] = "hw"
         return {name: known.get(name, 1) for name in re.findall(r"{(\w+)}", path)}
 
     return parameters

@@ -20,6 +20,7 @@ from pansa_service.storage.database import DATABASE_FILE
 from pansa_service.storage.models import Course, Problem, User
 from pansa_service.testsets.disagreements import record_disagreement
 from pansa_worker.jobs import grading
+from tests.support.bugs import store_bug
 from tests.support.courses import at
 from tests.support.pages import build_quickly
 from tests.support.results import send
@@ -66,6 +67,8 @@ ADDRESS_PARTS = {
     "announcement_id": 1,
     "code": JOIN_CODE,
     "draft_id": 1,
+    "bug_id": 1,
+    "input_id": 1,
     "first": 101,
     "second": 102,
     "test": "a",
@@ -154,6 +157,7 @@ def make_resources(course, clock, callers):
     done(teacher.post("/problems/tiny/test-sets"))
     done(teacher.post("/problems/tiny/hunts"))
     make_copies(course)
+    store_bug(site, course.teacher, COURSE_WORK["submission_id"])
     site.service.wakeups.close()  # so that no request waits for them
 
 

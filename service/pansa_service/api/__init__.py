@@ -4,6 +4,7 @@ from apiflask import APIBlueprint, APIFlask
 
 from pansa_service.api import (
     access,
+    bugs,
     collections,
     contests,
     copies,
@@ -31,7 +32,7 @@ PREFIX = "/api/v1"
 _FEATURES = (
     *(me, users, problems, words, drafts, submissions, traces, testsets, disputes, rejudges),
     learners,
-    *(courses, members, rosters, rounds, contests, gradebook, copies),
+    *(courses, members, rosters, rounds, contests, gradebook, copies, bugs),
     collections,
 )
 

@@ -16,6 +16,7 @@ from pansa_service.access.visibility import regradable_problems, regradable_subm
 from pansa_service.errors import Conflict, Invalid
 from pansa_service.operations import audit
 from pansa_service.problems.finding import find_problem
+from pansa_service.problems.surveys import queue_surveys
 from pansa_service.rejudges.coverage import (
     IS_SKIPPED,
     count,
@@ -39,6 +40,7 @@ from pansa_service.storage.models import (
     Problem,
     Rejudge,
     Submission,
+    Survey,
     TestSetRow,
 )
 from pansa_service.storage.states import (
@@ -198,6 +200,8 @@ def _apply(session: Session, rejudge: Rejudge) -> None:
     )
     connection.execute(update(Judging).where(previews).values(state=JudgingState.CURRENT))
     rejudge.status = RejudgeStatus.APPLIED
+    rejudged = select(Submission.problem_id).join(Judging).filter_by(rejudge_id=rejudge.id)
+    queue_surveys(session, Survey.problem_id.in_(rejudged))
     counters.add(session, {counters.REJUDGES_APPLIED: 1})
 
 

@@ -72,6 +72,7 @@ class JobKind(StrEnum):
     ADD_TEST = "add-test"
     HUNT = "hunt"
     COMPARE = "compare"  # the sources of one problem of a round
+    SURVEY = "survey"  # of the bugs on one problem of a round
 
 
 def state_name(status: TestSetStatus | RejudgeStatus) -> Message:

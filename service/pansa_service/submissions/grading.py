@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from pansa_problems.results import Judgement
 from pansa_service.access.feedback import coarse
 from pansa_service.problems.finding import require_active_set
+from pansa_service.problems.surveys import queue_surveys_of
 from pansa_service.service import Service
 from pansa_service.storage import counters
 from pansa_service.storage.columns import utc_now
@@ -57,5 +58,6 @@ def record_result(service: Service, session: Session, judging: Judging) -> Submi
     session.flush()
     wait_ms = (utc_now() - submission.created_at) // timedelta(milliseconds=1)
     counters.count_verdict(session, judging.verdict, max(wait_ms, 0))
+    queue_surveys_of(session, submission)
     service.wakeups.send(session, topic(submission.id))
     return submission

@@ -16,6 +16,7 @@ from pansa_service.operations import audit
 from pansa_service.problems.finding import active_set, lock_problem, managed_problem
 from pansa_service.problems.first_builds import release_waiting
 from pansa_service.problems.revisions import source_revision
+from pansa_service.problems.surveys import queue_surveys
 from pansa_service.problems.words import publish, words_version_of
 from pansa_service.queue import jobs
 from pansa_service.service import Service
@@ -24,6 +25,7 @@ from pansa_service.storage.models import (
     Problem,
     Revision,
     RevisionFile,
+    Survey,
     TestRow,
     TestSetRow,
     WordsRow,
@@ -140,6 +142,7 @@ def make_active(session: Session, viewer: Viewer, row: TestSetRow, package: Pack
         release_waiting(session, row)
     row.status = TestSetStatus.ACTIVE
     audit.record(session, viewer, "activate tests", subject(row))
+    queue_surveys(session, Survey.problem_id == row.problem_id)
     if row.hide and not row.problem.hidden:
         row.problem.hidden = True
         audit.record(session, viewer, "hide problem", row.problem.slug)

@@ -10,6 +10,7 @@ from pansa_worker.jobs import (
     grading,
     hunts,
     runs,
+    surveys,
 )
 from pansa_worker.jobs.kind import Handling
 
@@ -23,5 +24,6 @@ HANDLINGS = {
     JobKind.ADD_TEST: Handling(added_tests.run, added_tests.fail),
     JobKind.HUNT: Handling(hunts.run, hunts.fail),
     JobKind.COMPARE: Handling(comparisons.run, comparisons.fail),
+    JobKind.SURVEY: Handling(surveys.run, surveys.fail),
 }
 assert HANDLINGS.keys() == set(JobKind), "a job of a kind that is not handled would wait for ever"

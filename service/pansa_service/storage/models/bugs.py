@@ -30,7 +30,7 @@ class Adoption:
 
     probe_id: int
     version: int  # of the tests, built to hold it
-    user_id: int  # who asked
+    user_id: int | None  # who asked; None from the command line
     rejudge_id: int | None = None
     error: Sentence | None = None  # why there will be no rejudge
 
@@ -106,4 +106,4 @@ class Placement(Base):
     likeness: Mapped[float] = mapped_column(default=0)  # to the rest of its group, from 0 to 1
     # Of an accepted submission: the keys of the probes that it fails.
     broken_by: Mapped[tuple[str, ...]] = mapped_column(Document(tuple[str, ...]), default=())
-    created_at: Mapped[Created]
+    created_at: Mapped[Created]  # or when its bug last changed

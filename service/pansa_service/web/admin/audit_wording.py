@@ -57,6 +57,7 @@ ACTIONS = (
     message("reissue slips"),
     message("remove announcement"),
     message("remove member"),
+    message("remove note on bug"),
     message("remove override"),
     message("remove test"),
     message("reset password"),
@@ -74,6 +75,7 @@ ACTIONS = (
     message("start rejudge"),
     message("unfreeze scoreboard"),
     message("unmake teacher"),
+    message("write note on bug"),
 )
 _ACTORS = (message("(command line)"), message("(automatic)"))
 _BY_ENGLISH = {known.id: known for known in ACTIONS}

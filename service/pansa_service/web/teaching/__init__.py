@@ -3,6 +3,7 @@
 from flask import Blueprint
 
 from pansa_service.web.teaching import (
+    bugs,
     contests,
     copies,
     courses,
@@ -15,7 +16,7 @@ from pansa_service.web.teaching import (
 )
 
 routes = Blueprint("teaching", __name__, template_folder="templates")
-for _module in (courses, people, rosters, rounds, planning, contests, gradebook, copies):
+for _module in (courses, people, rosters, rounds, planning, contests, gradebook, copies, bugs):
     routes.register_blueprint(_module.routes)
 for _filter in (times.in_zone, times.zoned_text):
     routes.add_app_template_filter(_filter)

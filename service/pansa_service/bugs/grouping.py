@@ -1,0 +1,163 @@
+"""Sorts failing programs into groups that fail alike. All of it is pure.
+
+A *failure* is a probe with one symptom: a certain wrong output, or a certain exception. Each group
+is named by a failure that all its members show. Two programs' *likeness* is the share of their
+failures that both have, and a program *fits* a failure by its mean likeness to all who show that.
+So a failure that programs of every kind show fits none of them well.
+
+Failures are chosen greedily, each for the fit that it adds, until every program has a group. A
+further one is chosen only if it takes several programs to a clearly better fit.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from pansa_problems.bugs import Probe
+
+Failure = tuple[str, str]  # a probe's key and a symptom
+Failures = frozenset[Failure]
+
+_FOR_A_GROUP = 1  # what having any group is worth, beside a fit from 0 to 1
+_FOR_BREVITY = 0.15  # the most that a short input is worth
+_FOR_STAYING = 0.1
+_LEAST_GAIN = 0.3  # of splitting a group, in a small class
+_LEAST_GAIN_EACH = 0.03  # the same for each program of a large one
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A failing program, with the failure that named its group the last time."""
+
+    failures: Failures
+    former: Failure | None = None
+
+
+@dataclass(frozen=True)
+class Membership:
+    bug: Failure
+    likeness: float  # the mean, to the group's members
+
+
+def group(
+    suspects: Sequence[Suspect], probes: Mapping[str, Probe], noted: Collection[Failure] = ()
+) -> list[Membership | None]:
+    """Each suspect's group, or None if it has no failure.
+
+    A bug that is `noted` keeps its members. It gains only programs that had no group before.
+    """
+    bugs = _with_notes(suspects, noted)
+    free = Counter(it for it in suspects if it.failures and it not in bugs)
+    bugs |= _Chooser(free, probes, noted).choose()
+    members: dict[Failure, Counter[Failures]] = defaultdict(Counter)
+    for it in filter(bugs.__contains__, suspects):
+        members[bugs[it]][it.failures] += 1
+    found = {it: Membership(bug, _fit(it.failures, members[bug])) for it, bug in bugs.items()}
+    return [found.get(it) for it in suspects]
+
+
+def _likeness(one: Failures, other: Failures) -> float:
+    shared = len(one & other)
+    return shared / (len(one) + len(other) - shared)
+
+
+def _fit(failures: Failures, others: Counter[Failures]) -> float:
+    return sum(_likeness(failures, it) * count for it, count in others.items()) / others.total()
+
+
+def _with_notes(suspects: Sequence[Suspect], noted: Collection[Failure]) -> dict[Suspect, Failure]:
+    """The noted bugs' members. A newcomer joins unless it is more like another group's member."""
+    members: dict[Failure, set[Failures]] = defaultdict(set)
+    for it in suspects:
+        if it.former and it.former in it.failures:
+            members[it.former].add(it.failures)
+
+    def nearness(suspect: Suspect, bug: Failure) -> tuple[float, bool, Failure]:
+        known = (_likeness(suspect.failures, it) for it in members.get(bug, ()))
+        return max(known, default=1 if bug in noted else 0), bug in noted, bug
+
+    bugs = {}
+    for it in set(suspects):
+        if it.former and it.former in it.failures:
+            bug = it.former
+        elif it.failures:
+            bug = max(nearness(it, shown) for shown in it.failures)[-1]
+        else:
+            continue
+        if bug in noted:
+            bugs[it] = bug
+    return bugs
+
+
+class _Chooser:
+    def __init__(
+        self, suspects: Counter[Suspect], probes: Mapping[str, Probe], noted: Collection[Failure]
+    ) -> None:
+        self._counts = suspects
+        self._least_gain = max(_LEAST_GAIN, _LEAST_GAIN_EACH * suspects.total())
+        self._best: dict[Suspect, tuple[float, Failure]] = {}
+        showing: dict[Failure, list[Suspect]] = defaultdict(list)
+        for it in suspects:
+            for failure in it.failures.difference(noted):
+                showing[failure].append(it)
+        brevity, likeness = _brevity(probes), cache(_likeness)
+        self._worth: dict[Failure, dict[Suspect, float]] = {}
+        for failure, shown_by in sorted(showing.items()):
+            total = sum(suspects[it] for it in shown_by)
+            self._worth[failure] = {
+                one: _FOR_A_GROUP
+                + sum(likeness(one.failures, it.failures) * suspects[it] for it in shown_by) / total
+                + _FOR_BREVITY * brevity[failure[0]]
+                + _FOR_STAYING * (one.former == failure)
+                for one in shown_by
+            }
+
+    def choose(self) -> dict[Suspect, Failure]:
+        while True:
+            gains = {it: self._gain(self._joining(it)) for it in self._worth}
+            if not any(gains.values()):
+                break
+            chosen = max(gains, key=gains.__getitem__)
+            self._best |= {it: (self._worth[chosen][it], chosen) for it in self._joining(chosen)}
+        sizes = Counter[Failure]()
+        for it, (_, bug) in self._best.items():
+            sizes[bug] += self._counts[it]
+        for bug in sorted(sizes, key=lambda it: (sizes[it], it)):
+            self._drop_if_needless(bug)
+        return {it: bug for it, (_, bug) in self._best.items()}
+
+    def _drop_if_needless(self, bug: Failure) -> None:
+        """A failure that was chosen early may add little beside those that were chosen after it."""
+        others = {chosen for _, chosen in self._best.values()} - {bug}
+        moves, loss = {}, 0.0
+        for it, (worth, chosen) in self._best.items():
+            if chosen == bug:
+                choices = [(self._worth[other][it], other) for other in it.failures & others]
+                if not choices:
+                    return
+                moves[it] = max(choices)
+                loss += self._counts[it] * (worth - moves[it][0])
+        if loss < self._least_gain:
+            self._best |= moves
+
+    def _joining(self, failure: Failure) -> dict[Suspect, float]:
+        """Who would join this failure's group, each with what it would gain."""
+        worths = self._worth[failure]
+        new = {it: worth for it, worth in worths.items() if it not in self._best}
+        gains = ((it, worth - self._best[it][0]) for it, worth in worths.items() if it not in new)
+        moving = {it: gain for it, gain in gains if gain > 0}
+        is_a_group = bool(new) or sum(self._counts[it] for it in moving) > 1
+        return new | moving if is_a_group and self._gain(moving) >= self._least_gain else new
+
+    def _gain(self, gains: Mapping[Suspect, float]) -> float:
+        return sum(self._counts[it] * gain for it, gain in gains.items())
+
+
+def _brevity(probes: Mapping[str, Probe]) -> dict[str, float]:
+    """From 1 for the shortest input towards 0; always 0 if it comes from a hidden test."""
+    least = min((len(it.input) for it in probes.values()), default=0)
+    return {
+        key: 0 if it.origin == "hidden" else 4 / (4 + len(it.input) - least)
+        for key, it in probes.items()
+    }
