@@ -40,6 +40,7 @@ BODIES = {
     "POST /rounds/{slug}/announcements": {"text": "Read B again."},
     "PUT /rounds/{slug}/problems/{problem}/bugs/{bug_id}/note": {"text": "Mind the sign."},
     "PUT /rounds/{slug}/extensions/{name}": {"minutes": 5},
+    "POST /submissions/{submission_id}/help": {"step": "close"},
     "POST /rounds/{slug}/extra-time": {"minutes": 5},
     "PUT /rounds/{slug}/scores/{name}/{problem}/override": {"points": 1.25, "reason": "By hand"},
 }

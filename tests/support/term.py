@@ -17,10 +17,12 @@ def run_term(course, clock):
     course.round("cup", "contest", freeze_minutes=30)
     course.round("exam", "exam", due_at=at(days=2), duration_minutes=90, code="호두")
     clock.set(days=1, minutes=1)
-    course.ann.judged(RIGHT, round="hw")
+    sent = course.ann.judged(RIGHT, round="hw")["id"]
     override = {"points": OVERRIDDEN_POINTS, "reason": "종이로 제출"}
     replies = [
         load(teacher, TWO_NAMESAKES),
+        course.ann.post(f"/submissions/{sent}/comments", json={"text": "늦었나요?", "line": 1}),
+        course.assistant.post(f"/submissions/{sent}/help", json={"step": "take"}),
         course.extend("hw", "bob", 60),
         teacher.get("/rounds/hw/problems/tiny/similarity"),
         teacher.call("PUT", "/rounds/hw/scores/bob/tiny/override", json=override),

@@ -201,6 +201,8 @@ def make_rounds(course, clock, callers):
     course.round("hw", **since)
     sent = course.ann.submit("print(" + SOURCE_MARKS["learner"], round="hw")
     assert sent == COURSE_WORK["submission_id"]
+    question = {"text": "Why? " + SOURCE_MARKS["learner"], "line": 1}
+    done(course.ann.post(f"/submissions/{sent}/comments", json=question))
     course.round("later", opens_at=at(days=2), due_at=at(days=3))
     course.round("cup", "contest", due_at=at(hours=1), freeze_minutes=30, **since)
     both = [{"problem": "tiny"}, {"problem": "secret"}]

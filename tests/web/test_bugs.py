@@ -60,6 +60,8 @@ def test_three_learners_share_a_bug_and_all_see_one_note(site, clock, page):
     for name, submission_id in sent.items():
         page.goto("about:blank")
         page.context.clear_cookies()
-        sign_in(page, name, then=f"/submissions/{submission_id}")
+        sign_in(page, name)
+        expect(page.locator("#inbox")).to_contain_text("Unread")
+        page.click(f"#inbox a[href^='/submissions/{submission_id}#']")
         expect(page.locator("#bug-note .bug-note p")).to_have_text(NOTE)
         expect(page.locator("#bug-note")).not_to_contain_text("김민지")

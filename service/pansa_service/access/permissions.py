@@ -15,7 +15,16 @@ from pansa_service.access.enrolment import in_any_of
 from pansa_service.access.viewer import Viewer
 from pansa_service.errors import Forbidden, Unauthenticated
 from pansa_service.settings import Settings
-from pansa_service.storage.models import Course, Problem, Rejudge, Round, Run, Submission, User
+from pansa_service.storage.models import (
+    Comment,
+    Course,
+    Problem,
+    Rejudge,
+    Round,
+    Run,
+    Submission,
+    User,
+)
 
 R = TypeVar("R")
 
@@ -94,6 +103,11 @@ CANCEL_SUBMISSION = Permission[Submission](_sent_it, _OWNERS)
 REPORT_ANSWER = Permission[Submission](_sent_it, _OWNERS)
 # Its source, its output and its diagnosis.
 INSPECT_SUBMISSION = Permission[Submission](_sent_or_staffs, _OWNERS)
+# To take a request for help is for the staff who may inspect the submission, not for its sender.
+HELP_SENDER = Permission[Submission](
+    lambda viewer, it: not _sent_it(viewer, it) and _sent_or_staffs(viewer, it), _STAFF
+)
+REMOVE_COMMENT = Permission[Comment](lambda viewer, it: it.author_id == viewer.id, _OWNERS)
 READ_RUN = Permission[Run](_reads_run, _OWNERS)
 
 # To assist is to read names, sources and scores. To manage is also to change what decides grades.

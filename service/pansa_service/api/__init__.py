@@ -6,6 +6,7 @@ from pansa_service.api import (
     access,
     bugs,
     collections,
+    comments,
     contests,
     copies,
     courses,
@@ -21,6 +22,7 @@ from pansa_service.api import (
     rejudges,
     rosters,
     rounds,
+    stuck,
     submissions,
     testsets,
     traces,
@@ -34,6 +36,7 @@ _FEATURES = (
     learners,
     *(courses, members, rosters, rounds, contests, gradebook, copies, bugs),
     collections,
+    *(comments, stuck),
 )
 
 

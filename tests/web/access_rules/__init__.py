@@ -12,6 +12,7 @@ from tests.web.access_rules import (
     disputes,
     drafts,
     grades,
+    helping,
     rounds,
     site,
     solving,
@@ -29,6 +30,7 @@ RULES = {
         collections,
         rounds,
         grades,
+        helping,
     )
     for case, rule in feature.RULES.items()
 }

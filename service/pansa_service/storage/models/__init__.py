@@ -7,7 +7,7 @@ from pansa_service.storage.models.accounts import Attempt, Secret, SpentKey, Tok
 from pansa_service.storage.models.base import Base
 from pansa_service.storage.models.bugs import Bug, ObservationsRow, Placement, ProbeRow, Survey
 from pansa_service.storage.models.collections import Collection, Origin, SkippedFolder
-from pansa_service.storage.models.comments import Comment, Thread
+from pansa_service.storage.models.comments import Comment, NoteReading, Thread
 from pansa_service.storage.models.comparisons import ComparisonRow
 from pansa_service.storage.models.courses import Course, Member, Role
 from pansa_service.storage.models.diagnoses import (
@@ -70,6 +70,7 @@ __all__ = [
     "Judging",
     "Member",
     "Note",
+    "NoteReading",
     "ObservationsRow",
     "Origin",
     "Override",

@@ -47,3 +47,13 @@ class Comment(Base):
     created_at: Mapped[Created]
 
     author: Mapped[User] = relationship(lazy="joined", innerjoin=True)
+
+
+class NoteReading(Base):
+    """When a learner last read the note on a bug."""
+
+    __tablename__ = "note_readings"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    bug_id: Mapped[int] = mapped_column(ForeignKey("bugs.id", ondelete="CASCADE"), primary_key=True)
+    read_at: Mapped[datetime]

@@ -56,6 +56,7 @@ ACTIONS = (
     message("regenerate tests"),
     message("reissue slips"),
     message("remove announcement"),
+    message("remove comment"),
     message("remove member"),
     message("remove note on bug"),
     message("remove override"),
