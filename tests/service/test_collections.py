@@ -13,9 +13,18 @@ from pansa_service.operations.capacity import memory_limits_kib
 from pansa_service.problems import first_builds
 from pansa_service.queue import jobs, workers
 from pansa_service.queue.jobs import Priority
-from pansa_service.storage.models import Blob, Job, Origin, Submission, TestSetRow, User
+from pansa_service.storage.models import (
+    Blob,
+    Job,
+    Origin,
+    Problem,
+    Submission,
+    TestSetRow,
+    User,
+)
 from pansa_service.storage.states import JobKind
 from pansa_worker.crashes import end_stranded
+from tests.support.courses import at
 from tests.support.packages import MODERN, package_files
 from tests.support.pages import Tab, build_quickly, text_of
 from tests.support.site import RIGHT
@@ -265,6 +274,29 @@ def test_an_edit_whose_build_failed_is_not_replaced(site, admin, load):
     assert admin.get("/problems/boj-77/test-sets/2").json["status"] == "failed"
 
     assert load({"testcase_1.txt": "9\n"})["kept"] == 1
+    admin.get("/problems/77")  # this must not build the imported package, which would hide the edit
+    site.work()
+    assert admin.get(f"/drafts/{draft['id']}").json["fields"]["solution"].strip() == "print(0)"
+
+
+def test_any_build_that_passes_grades_what_waits(site, admin, learner, load):
+    load()
+    sent = learner.submit(DOUBLE, "77")
+    assert admin.post(f"{FIRST}/cancel").status_code < 300
+    assert admin.post("/problems/boj-77/test-sets", json={"activate": False}).status_code < 300
+
+    build_quickly(site)
+    site.work()
+
+    assert learner.read(sent)["verdict"] == "AC"
+
+
+def test_a_number_that_is_a_slug_stays_with_its_problem_while_that_is_hidden(site, learner, load):
+    with site.service.database.write() as session:
+        session.execute(update(Problem).values(slug="77", hidden=True))
+
+    assert load()["boj/77"] == "77 is already a name of 77; this problem is boj-77"
+    assert learner.get("/problems/77").status_code == 404
 
 
 def test_showing_a_collection_undoes_only_its_own_hiding(site, admin, load):
@@ -296,6 +328,33 @@ def test_a_round_starts_the_build_and_removal_loses_no_work(course, load):
     assert len(rows(site, select(Job.id))) == 2
     assert load(numbers=()) == {"added": 2, "unchanged": 2}
     assert admin.get("/collections/testcase-ac").json["problems"] == 4
+
+
+def test_another_contests_package_does_not_replace_a_problem_that_was_kept(site, admin, tmp_path):
+    def load(year):
+        files = package_files(f"problem_format_version: 2025-09\nname: Sum of {year}\n")
+        for path, data in files.items():
+            (file := tmp_path / year / "cup/a" / path).parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(data)
+        return +import_collection(site.service, HOST, tmp_path / year / "cup").counts
+
+    load("2024")
+    admin.submit(RIGHT, "a")
+    assert admin.call("DELETE", "/collections/cup").json["kept"] == 1
+
+    assert load("2025") == {"added": 1}
+    titles = [admin.get(f"/problems/{slug}").json["title"] for slug in ("a", "cup-a")]
+    assert titles == ["Sum of 2024", "Sum of 2025"]
+
+
+def test_importing_again_does_not_publish_a_coming_rounds_problem(course, load):
+    load(hidden=True)
+    problems = [{"problem": "77", "points": 10}]
+    course.round(by=course.admin, opens_at=at(hours=12), problems=problems)
+    course.admin.call("DELETE", "/collections/testcase-ac")
+
+    assert load(numbers=()) == {"unchanged": 1}
+    assert course.site.visitor.get("/problems/77").status_code == 404
 
 
 @pytest.mark.parametrize("database", ["sqlite"])

@@ -67,6 +67,10 @@ def problems_of(round_ids: Ids) -> Select[int]:
     return select(RoundProblem.problem_id).where(RoundProblem.round_id.in_(sorted(round_ids)))
 
 
+def problems_of_coming_rounds() -> Select[int]:
+    return select(RoundProblem.problem_id).join(Round).where(Round.opens_at > utc_now())
+
+
 def visible_courses(viewer: Viewer) -> ColumnElement[bool]:
     return true() if viewer.is_admin else Course.id.in_(sorted(viewer.courses))
 

@@ -9,6 +9,7 @@ from pansa_problems.reports import Checks, Severity
 from pansa_problems.testsets import draw_seed
 from pansa_service.access.permissions import MANAGE_COLLECTIONS, SITE, require
 from pansa_service.access.viewer import Viewer
+from pansa_service.access.visibility import problems_of_coming_rounds
 from pansa_service.collections.finding import find_collection, lock_collection
 from pansa_service.names import printable
 from pansa_service.operations import audit
@@ -16,14 +17,11 @@ from pansa_service.problems.finding import latest_version, lock_problem
 from pansa_service.problems.first_builds import IS_FIRST_BUILD, lacking, start_if_needed
 from pansa_service.queue import leases, workers
 from pansa_service.service import Service
-from pansa_service.storage.columns import utc_now
 from pansa_service.storage.models import (
     Collection,
     Job,
     Origin,
     Problem,
-    Round,
-    RoundProblem,
     SkippedFolder,
     Submission,
     TestSetRow,
@@ -153,8 +151,7 @@ def set_hidden(service: Service, viewer: Viewer, slug: str, hidden: bool) -> Col
             shown = Origin.problem_id.in_(chosen.where(~Problem.hidden))
             execute(origins.where(shown).values(hidden_with_collection=True))
         else:
-            coming = select(RoundProblem.problem_id).join(Round).where(Round.opens_at > utc_now())
-            marked = marked.where(Origin.problem_id.not_in(coming))
+            marked = marked.where(Origin.problem_id.not_in(problems_of_coming_rounds()))
         problems = update(Problem).where(Problem.collection_id == collection.id)
         execute(problems.where(Problem.id.in_(marked)).values(hidden=hidden))
         if not hidden:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sqlalchemy import exists, select, update
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session, aliased
 
 from pansa_problems.collection import Found, as_slug
@@ -17,10 +17,11 @@ from pansa_problems.package import Package
 from pansa_problems.reports import Checks
 from pansa_problems.testsets import draw_seed
 from pansa_problems.toolchains import checker_toolchains, required_toolchains
+from pansa_service.access.visibility import problems_of_coming_rounds
 from pansa_service.errors import TooMany
 from pansa_service.names import name_key
 from pansa_service.problems.finding import active_set, is_building, latest_version, lock_problem
-from pansa_service.problems.first_builds import start_if_needed
+from pansa_service.problems.first_builds import cancel_unbuilt, start_if_needed
 from pansa_service.problems.revisions import add_problem, add_revision, digest_of, lock_slug
 from pansa_service.problems.words import add_words, publish, published_words
 from pansa_service.storage.models import Alias, Collection, Origin, Problem, Revision, TestSetRow
@@ -71,14 +72,26 @@ def take(session: Session, collection: Collection, incoming: Incoming) -> Taken:
     if (origin := session.scalar(known)) is None:
         return _add(session, collection, incoming)
     problem = lock_problem(session, session.get_one(Problem, origin.problem_id))
-    if problem.collection_id is None:  # it outlived an earlier removal of this collection
-        problem.collection_id = collection.id
-        if origin.hidden_with_collection or not problem.hidden:
-            problem.hidden = origin.hidden_with_collection = collection.hidden
-    if session.get_one(Revision, origin.revision_id).digest == digest_of(incoming.hashes):
+    is_same = session.get_one(Revision, origin.revision_id).digest == digest_of(incoming.hashes)
+    if problem.collection_id is None:  # it outlived the removal of a collection with this slug
+        has_title = set(problem.titles.values()) & set(incoming.package.titles.values())
+        if not (is_same or has_title or incoming.found.is_from_checkout):
+            # Another contest's problem at the same path. No collection's slug has a colon.
+            origin.collection = f"{collection.slug}:{problem.id}"
+            return _add(session, collection, incoming)
+        _take_back(session, collection, problem, origin)
+    if is_same:
         origin.stamp = incoming.stamp
         return Taken(Outcome.UNCHANGED, _lost_alias(session, problem, incoming.package))
     return _update(session, problem, origin, incoming)
+
+
+def _take_back(session: Session, collection: Collection, problem: Problem, origin: Origin) -> None:
+    """It is hidden or shown with the collection, unless staff hid it or a coming round holds it."""
+    problem.collection_id = collection.id
+    is_coming = problem.id in session.scalars(problems_of_coming_rounds()).all()
+    if not problem.hidden or (origin.hidden_with_collection and not is_coming):
+        problem.hidden = origin.hidden_with_collection = collection.hidden
 
 
 def _add(session: Session, collection: Collection, incoming: Incoming) -> Taken:
@@ -141,8 +154,7 @@ def _plan_tests(session: Session, revision: Revision, package: Package, *, is_bu
     if is_built or is_building(session, problem_id):
         queue_build(session, revision, package, Checks.FULL, activate=True, as_imported=True)
         return
-    earlier = update(TestSetRow).filter_by(problem_id=problem_id, status=TestSetStatus.UNBUILT)
-    session.execute(earlier.values(status=TestSetStatus.CANCELLED))
+    cancel_unbuilt(session, revision)
     session.add(_unbuilt(revision, package, latest_version(session, problem_id) + 1))
     start_if_needed(session, problem_id)
 
@@ -172,8 +184,11 @@ def _is_free(session: Session, slug: str) -> bool:
 
 def _lost_alias(session: Session, problem: Problem, package: Package) -> Message | None:
     keys = [name_key(alias) for alias in package.aliases]
-    holders = select(Alias.key, Problem.slug).join(Problem).where(Alias.key.in_(keys))
-    if held := session.execute(holders.where(Problem.id != problem.id).limit(1)).first():
+    is_another = Problem.id != problem.id
+    by_slug = select(Problem.slug.label("key"), Problem.slug).where(Problem.slug.in_(keys))
+    by_alias = select(Alias.key, Problem.slug).join(Problem).where(Alias.key.in_(keys))
+    holders = by_slug.where(is_another).union_all(by_alias.where(is_another))
+    if held := session.execute(holders).first():
         return message(
             "%(name)s is already a name of %(other)s; this problem is %(slug)s",
             name=held.key,

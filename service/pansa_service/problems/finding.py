@@ -140,14 +140,16 @@ def latest_version(session: Session, problem_id: int) -> int:
 def _find_by_number(session: Session, visible: Select[Problem], key: str) -> Problem | None:
     """None if the key is no problem's number, or is an alias of one of the site's own problems.
 
-    Such an alias keeps its meaning even while its problem is hidden, so that a program which is
-    meant for that problem is never graded on another.
+    Such an alias, or such a problem's slug, keeps its meaning even while the problem is hidden, so
+    that a program which is meant for that problem is never graded on another.
     """
     if (number := number_among([key])) is None:
         return None
     own_alias = select(Alias.key).join(Problem).filter_by(collection_id=None)
     if session.scalar(own_alias.where(Alias.key == key)):
         return None
+    if session.scalar(select(Problem.id).filter_by(slug=key, collection_id=None)):
+        raise NotFound("No problem is called %(name)s.", name=key)
     numbered = visible.where(Problem.number == number).order_by(Problem.id)
     found = session.scalars(numbered.limit(_MOST_SLUGS_TOLD)).all()
     if len(found) > 1:

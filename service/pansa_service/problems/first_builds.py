@@ -28,6 +28,7 @@ from pansa_service.storage.models import (
     Job,
     Origin,
     Problem,
+    Revision,
     RoundProblem,
     Run,
     Submission,
@@ -151,6 +152,18 @@ def start_if_needed(session: Session, problem_id: int) -> None:
     )
     if session.scalar(select(is_needed)):
         start_build(session, problem_id, Priority.DIAGNOSIS)
+
+
+def cancel_unbuilt(session: Session, newer: Revision) -> None:
+    """Cancel the unbuilt version that this package replaces. The caller holds the problem's lock.
+
+    Built later, it would grade with the earlier package, and hide an edit whose build has failed.
+    """
+    unbuilt = update(TestSetRow).filter_by(
+        problem_id=newer.problem_id, status=TestSetStatus.UNBUILT
+    )
+    replaced = unbuilt.where(TestSetRow.revision_id < newer.id)
+    session.execute(replaced.values(status=TestSetStatus.CANCELLED))
 
 
 def hurry_build(session: Session, problem_id: int, user: User) -> None:

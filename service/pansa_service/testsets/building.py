@@ -22,7 +22,7 @@ from pansa_service.problems.finding import (
     managed_problem,
     under_way,
 )
-from pansa_service.problems.first_builds import end_waiting_runs
+from pansa_service.problems.first_builds import cancel_unbuilt, end_waiting_runs
 from pansa_service.problems.revisions import package_refusals, source_revision
 from pansa_service.queue import jobs, workers
 from pansa_service.queue.jobs import Priority, enqueue
@@ -129,6 +129,7 @@ def cancel_build(service: Service, viewer: Viewer, name: str, version: int) -> T
         row = find_version(session, managed_problem(session, viewer, name), version)
         # The job decides who was first. A worker takes it before the problem's lock.
         if jobs.withdraw(session, JobKind.BUILD, row.id):
+            lock_problem(session, row.problem)  # or a trial could begin to wait unseen
             row.status = TestSetStatus.CANCELLED
             end_waiting_runs(session, row.problem_id)
             audit.record(session, viewer, "cancel build", subject(row))
@@ -169,6 +170,7 @@ def queue_build(
             most=MAX_BUILDING,
             retry_after_s=60,
         )
+    cancel_unbuilt(session, revision)
     row = TestSetRow(
         problem_id=revision.problem_id,
         version=latest_version(session, revision.problem_id) + 1,

@@ -15,7 +15,7 @@ from pansa_service.problems.finding import (
     active_set,
     lock_problem,
 )
-from pansa_service.problems.first_builds import end_waiting_runs
+from pansa_service.problems.first_builds import end_waiting_runs, is_collected
 from pansa_service.service import Service
 from pansa_service.storage.models import AddedTest, Revision, TestRow, TestSetRow
 from pansa_service.storage.states import AddedTestStatus, TestSetStatus
@@ -83,6 +83,8 @@ def record_build(
     ]
     session.execute(insert(TestRow), tests)
     active = active_set(session, row.problem_id)
+    # Submissions may be waiting for a collection's first tests, whoever asked for this build.
+    is_awaited = active is None and is_collected(session, row.problem_id)
     # Builds may end out of order, and the one asked for last is the one wanted.
-    if row.activate and (active is None or active.version < row.version):
+    if is_awaited or (row.activate and (active is None or active.version < row.version)):
         make_active(session, _AUTOMATIC, row, built.package)
