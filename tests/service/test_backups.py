@@ -19,7 +19,9 @@ from pansa_service.operations.backups.saving import save_backup
 from pansa_service.storage import schema
 from pansa_service.storage.database import DATABASE_FILE, Database
 from pansa_service.storage.models import Base, Course, Job, Round
+from tests.support.bugs import BUGS, store_bug
 from tests.support.pages import Tab
+from tests.support.results import send
 from tests.support.site import RIGHT, WRONG, Site
 from tests.support.term import LATE_POINTS, OVERRIDDEN_POINTS, run_term
 
@@ -109,6 +111,23 @@ def test_a_course_restores_to_the_other_database_with_the_same_grades(
     with closing(Site(restored, sandbox)) as course.teacher.site:
         assert answers() == before
         course.round("next")  # its id follows those that were restored
+
+
+def test_a_note_on_a_bug_restores_to_the_other_database(
+    course, database, sandbox, path, make_empty
+):
+    course.round()
+    sent = send(course.ann, ("WA", 0, 100), round="hw")
+    store_bug(course.site, course.teacher, sent)
+    before = course.teacher.get(BUGS).json["items"]
+    restored = make_empty("postgresql" if database == "sqlite" else "sqlite")
+
+    save_backup(course.site.service.settings, path)
+    restore_backup(restored, path)
+
+    with closing(Site(restored, sandbox)) as course.teacher.site:
+        assert course.teacher.get(BUGS).json["items"] == before
+        assert (before[0]["users"], before[0]["note"]) == (["ann"], "Try -1.")
 
 
 def test_a_draft_with_its_files_and_a_note_restore_to_the_other_database(

@@ -1,6 +1,7 @@
 import pytest
 from sqlalchemy import func, select
 
+from pansa_grader.diagnosis.budget import Effort
 from pansa_grader.diagnosis.surveys import Surveyor
 from pansa_service.bugs.notes import notes_for
 from pansa_service.storage.models import Job
@@ -11,7 +12,13 @@ from tests.support.results import send
 from tests.support.site import WRONG
 
 WA = ("WA", 0, 100)
-ALSO_ABS = "input()\nprint(sum(max(int(x), -int(x)) for x in input().split()))\n"
+ABS_IN_C = """#include <stdio.h>
+int main(void) {
+    long long x, sum = 0;
+    for (scanf("%*d"); scanf("%lld", &x) == 1; ) sum += x < 0 ? -x : x;
+    printf("%lld", sum);
+}
+"""
 DROPS_NEGATIVES = "input()\nprint(sum(max(int(x), 0) for x in input().split()))\n"
 
 
@@ -45,7 +52,7 @@ def test_a_note_reaches_its_group_and_whoever_makes_the_mistake_later(course, mo
     first = course.ann.judged(WRONG, round="hw")["id"]
     with site.service.database.read() as session:  # nobody has looked yet
         assert session.scalar(select(func.count(Job.id))) == 0
-    send(course.bob, WA, round="hw", source=ALSO_ABS)
+    send(course.bob, WA, round="hw", source=ABS_IN_C, language="c")
     other = send(course.cy, WA, round="hw", source=DROPS_NEGATIVES)
     monkeypatch.setattr(surveys, "SLICE_S", 0)  # so each job stops after one program
 
@@ -68,7 +75,7 @@ def test_a_note_reaches_its_group_and_whoever_makes_the_mistake_later(course, mo
         examine(self, specimen)
 
     monkeypatch.setattr(Surveyor, "_examine", counted)
-    later = course.cy.submit(ALSO_ABS)  # names no round, and no staff page is open
+    later = course.cy.submit(WRONG)  # names no round, and no staff page is open
     assert course.cy.get(f"/submissions/{later}/bug-notes").json["pending"]
     site.work()
     assert [it["input"] for it in notes(course.cy, later)] == ["1\n-1\n"]
@@ -111,7 +118,11 @@ def test_an_accepted_program_that_an_input_breaks_is_rejudged_in_one_request(cou
     assert (found["status"], found["accepted"], found["adoption"]) == ("finished", [], None)
 
 
-def test_a_failure_that_only_a_hidden_test_shows_is_grouped_but_not_shown(course, tiny_set):
+def test_a_failure_that_only_a_hidden_test_shows_is_grouped_but_not_shown(
+    course, tiny_set, monkeypatch
+):
+    monkeypatch.setattr("pansa_grader.diagnosis.surveys._SEARCH", Effort(1000, 2000, 5))
+    monkeypatch.setattr("pansa_grader.diagnosis.surveys._SHRINKING", Effort(0, 600, 0))
     course.round()
     secret = tiny_set.data[tiny_set.tests[-1].input_hash].decode()
     source = (
