@@ -220,6 +220,16 @@ def test_agreeing_programs_dispute_a_reference_and_one_of_them_replaces_it(site,
 
 
 @on_sqlite
+def test_a_mistake_that_a_class_shares_disputes_nothing(course):
+    add_problem(course.site)
+    course.round(problems=[{"problem": "double"}])
+    learners = [course.ann, course.bob, course.site.user("cho")]
+    course.add("cho", "learner")
+    for learner, source in zip(learners, DOUBLING, strict=True):
+        assert learner.judged(source, "double")["verdict"] == "WA"
+    assert (dispute(course.ann), listed(course.admin)) == (None, [])
+
+
 def test_a_first_build_that_disagrees_is_mended_by_choosing_a_solution(site, learner, admin):
     add_problem(site, FAULTY, DOUBLING[0])
     refused = learner.post("/submissions", json={"problem": "double", "source": DOUBLING[1]})

@@ -70,6 +70,8 @@ def record_wrong_output(
     session: Session, submission: Submission, judging: Judging, wrong: WrongOutput
 ) -> None:
     """Keep the output, and dispute the test's answer if the rule is now met."""
+    if submission.closed:  # course work: classmates share the mistakes of one lesson
+        return
     test_set_id = judging.test_set_id
     lock_disagreements(session, test_set_id)  # or two that end together could miss each other
     session.merge(

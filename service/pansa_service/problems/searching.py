@@ -100,12 +100,8 @@ def filter_choices(service: Service, viewer: Viewer) -> FilterChoices:
     )
     counted = aliased(ProblemTag)
     tags = select(counted.tag, func.count().label("uses")).group_by(counted.tag).subquery()
-    is_seen = exists().where(
-        ProblemTag.tag == tags.c.tag,
-        ProblemTag.problem_id == Problem.id,
-        visible,
-        problems_with_tags(viewer),
-    )
+    tagged = select(ProblemTag.tag).join(Problem).where(ProblemTag.tag == tags.c.tag)
+    is_seen = tagged.where(visible, problems_with_tags(viewer)).exists()
     commonest = select(tags.c.tag).where(is_seen).order_by(tags.c.uses.desc(), tags.c.tag)
     difficulties = select(Problem.difficulty).where(visible).distinct()
     with service.database.read() as session:
