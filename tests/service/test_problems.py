@@ -88,7 +88,7 @@ def test_an_imported_problem_is_read_at_once_and_takes_submissions_once_it_has_p
     assert (unbuilt["test_set"], unbuilt["limits"]["time_ms"]) == (None, 300)
     assert ("Print" in unbuilt["statement"], unbuilt["samples"]) == (
         True,
-        [{"input": "0\n", "output": "1\n"}],
+        [{"input": "0\n", "output": "1\n", "dialogue": None, "is_test": True}],
     )
 
     site.work()

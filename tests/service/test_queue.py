@@ -225,11 +225,11 @@ def ask_for_failed_test(admin):
     return place
 
 
-def ask_for_similarity(admin):
+def ask_about_a_round(admin, topic):
     times = {"opens_at": "2020-01-01T00:00:00Z", "due_at": "2020-01-02T00:00:00Z"}
     plan = {"slug": "cup", "title": "Cup", "kind": "contest", "problems": [{"problem": "tiny"}]}
     admin.post("/rounds", json=plan | times)
-    admin.get(place := "/rounds/cup/problems/tiny/similarity")
+    admin.get(place := f"/rounds/cup/problems/tiny/{topic}")
     return place
 
 
@@ -260,7 +260,8 @@ FAILURES = {
         lambda admin: admin.judged(RIGHT) and place_of(admin.post("/problems/tiny/hunts")),
         "finished",
     ),
-    JobKind.COMPARE: (ask_for_similarity, "finished"),
+    JobKind.COMPARE: (lambda admin: ask_about_a_round(admin, "similarity"), "finished"),
+    JobKind.SURVEY: (lambda admin: ask_about_a_round(admin, "bugs"), "finished"),
 }
 
 

@@ -42,7 +42,9 @@ def test_nothing_of_a_hidden_test_comes_out_through_any_channel(site, learner, t
         assert set(failed) == {
             *("number", "group", "verdict", "time_ms", "memory_kib"),
             *("exception", "stdout", "stderr", "team_message", "judge_message"),
+            *("transcript", "points"),
         }
+        assert (failed["transcript"], failed["points"]) == (None, None)
         shown = json.dumps({**submission, "source": None})
         assert "LEAK" not in shown and "7771" not in shown, channel
 

@@ -100,7 +100,7 @@ def test_a_statement_and_a_zip_make_a_problem_that_can_then_be_edited(site, lear
     edited = learner.get("/problems/double").json
     assert (edited["test_set"], edited["limits"]["time_ms"]) == (2, 500)
     assert "새 설명" in edited["statement"]
-    assert edited["samples"] == [{"input": "1\n", "output": "2\n"}]
+    assert [(it["input"], it["output"]) for it in edited["samples"]] == [("1\n", "2\n")]
 
 
 def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(site, admin):

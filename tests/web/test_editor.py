@@ -125,7 +125,7 @@ def test_a_teacher_writes_tries_and_shows_a_problem(site, learner, open_page):
         button(page, "Show it to learners").click()
 
     problem = learner.get("/problems/hello").json
-    assert problem["samples"] == [{"input": "", "output": "Hello, World!\n"}]
+    assert [(it["input"], it["output"]) for it in problem["samples"]] == [("", "Hello, World!\n")]
     assert problem["test_set"] == 2 and "a-dot.svg" in problem["statement"]
     assert learner.judged("print('Hello, World!')", "hello")["verdict"] == "AC"
 
@@ -144,7 +144,7 @@ def test_words_keep_the_tests_and_all_else_makes_a_version(site, teacher, learne
 
     problem = learner.get("/problems/double", headers={"Accept-Language": "ko"}).json
     assert (problem["test_set"], problem["limits"]["time_ms"]) == (2, 1500)
-    assert problem["samples"] == [{"input": "4\n", "output": "8\n"}]
+    assert [(it["input"], it["output"]) for it in problem["samples"]] == [("4\n", "8\n")]
     assert teacher.get("/problems/double/state").json["titles"] == {"en": "Double", "ko": "두 배"}
     assert [test["field"] for test in draft.read()["tests"]] == ["test.a", "test.b"]
     assert teacher.get("/drafts").json["items"] == []

@@ -46,7 +46,10 @@ def test_a_teacher_makes_changes_and_deletes_a_course(course):
     fields = {"slug": "CS2", "title": "자료 구조", "timezone": "Europe/Paris"}
 
     assert [tab.post("/courses", fields).location for _ in "12"] == ["/courses/cs2"] * 2
-    assert tab.text("/courses/cs2", ".tabs") == "Rounds People Roster Gradebook Settings"
+    assert (
+        tab.text("/courses/cs2", ".tabs")
+        == "Rounds Requests for help People Roster Gradebook Settings"
+    )
     assert "First steps" in tab.text("/courses/cs2")
     refused = tab.post("/courses", fields | {"title": "Another"})
     assert "The slug cs2 is taken." in text_of(refused)

@@ -9,7 +9,7 @@ from pansa_service.http.context import current_service
 from pansa_service.problems import notes
 from pansa_service.problems.notes import NoteView
 from pansa_service.storage.columns import MAX_ID
-from pansa_service.submissions.progress import Progress, get_progress
+from pansa_service.submissions.progress import UserProgress, get_progress
 from pansa_service.views import MAX_PAGE_SIZE, PAGE_SIZE, Page
 
 routes = APIBlueprint("learners", __name__, tag="Learners")
@@ -33,8 +33,8 @@ class NotePage(Page[NoteView]):
 
 @routes.get("/users/<name>/progress")
 @routes.input(ProgressQuery, location="query", arg_name="query")
-@routes.output(Progress)
-def progress(name: str, query: ProgressQuery) -> Progress:
+@routes.output(UserProgress)
+def progress(name: str, query: ProgressQuery) -> UserProgress:
     """Read what a user solved and left failing, and on which days they submitted"""
     return get_progress(current_service(), caller(), name, **dict(query))
 

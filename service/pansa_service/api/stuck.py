@@ -7,7 +7,7 @@ from pansa_service.api.access import caller, for_users
 from pansa_service.http.context import current_service
 from pansa_service.storage.columns import MAX_ID
 from pansa_service.stuck.attempts import AttemptView, list_attempts
-from pansa_service.stuck.progress import Progress, get_progress
+from pansa_service.stuck.progress import RoundProgress, get_progress
 from pansa_service.views import Page
 
 routes = APIBlueprint("stuck", __name__, tag="Rounds")
@@ -23,8 +23,8 @@ class Attempts(Page[AttemptView]):
 
 @routes.get("/rounds/<slug>/progress")
 @for_users
-@routes.output(Progress)
-def progress(slug: str) -> Progress:
+@routes.output(RoundProgress)
+def progress(slug: str) -> RoundProgress:
     """List where each participant stands, those who most need help first"""
     return get_progress(current_service(), caller(), slug)
 

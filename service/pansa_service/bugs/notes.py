@@ -44,7 +44,7 @@ class BugNote(View):
     bug: int = Field(description="The same for submissions that have the same bug")
     submission: int
     text: str
-    author: str
+    author: str | None  # null for the learner, since a login may be a student number | None  # null for the learner, since a login may be a student number
     created_at: When = Field(description="When it reached the submission, or was last changed")
     round: str
     problem: str
@@ -147,7 +147,7 @@ def _note(
         bug=bug.id,
         submission=sent.id,
         text=bug.note,
-        author=bug.note_author or "",
+        author=None if viewer.id == sent.user_id else bug.note_author,
         created_at=max(bug.noted_at, place.created_at),
         round=round_.slug,
         problem=sent.problem.slug,

@@ -55,13 +55,13 @@ class LearnerProgress(View):
     problems: list[Effort | None] = Field(description="In the round's order; null if untried")
 
 
-class Progress(View):
+class RoundProgress(View):
     problems: list[str]
     items: list[LearnerProgress]
     next: None = None
 
 
-def get_progress(service: Service, viewer: Viewer, slug: str) -> Progress:
+def get_progress(service: Service, viewer: Viewer, slug: str) -> RoundProgress:
     now = utc_now()
     with service.database.read() as session:
         round_ = find_round(session, viewer, slug, ASSIST_ROUND)
@@ -82,7 +82,7 @@ def get_progress(service: Service, viewer: Viewer, slug: str) -> Progress:
         row = [efforts.get(problem_id) for problem_id in problems]
         items.append(_view(person, row, requests.get(person.user_id), last_at))
     items.sort(key=lambda item: _urgency(item, now))
-    return Progress(problems=list(problems.values()), items=items)
+    return RoundProgress(problems=list(problems.values()), items=items)
 
 
 def _attempts(

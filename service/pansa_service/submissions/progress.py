@@ -44,7 +44,7 @@ class ActiveDay(View):
     accepted: int
 
 
-class Progress(View):
+class UserProgress(View):
     user: str
     solved: ProblemsReached  # the latest first
     failing: ProblemsReached
@@ -63,7 +63,7 @@ def get_progress(
     solved_cursor: int = MAX_ID,
     failing_cursor: int = MAX_ID,
     limit: int = PAGE_SIZE,
-) -> Progress:
+) -> UserProgress:
     """A user of whom the viewer may see nothing counts as unknown, so no login is given away."""
     visible = visible_submissions(service.settings, viewer)
     if not is_timezone(timezone):
@@ -89,7 +89,7 @@ def get_progress(
         ).all()
         solved = [accepted for accepted, _ in tried if accepted]
         failing = [latest for accepted, latest in tried if not accepted]
-        return Progress(
+        return UserProgress(
             user=user.name,
             solved=_page(session, solved, solved_cursor, limit),
             failing=_page(session, failing, failing_cursor, limit),

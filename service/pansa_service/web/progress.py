@@ -9,7 +9,7 @@ from flask import Blueprint, render_template, request
 
 from pansa_service.http.context import current_service
 from pansa_service.storage.columns import MAX_ID
-from pansa_service.submissions.progress import ActiveDay, Progress, get_progress, is_timezone
+from pansa_service.submissions.progress import ActiveDay, UserProgress, get_progress, is_timezone
 from pansa_service.web.addresses import query_id
 from pansa_service.web.identity import viewer
 from pansa_service.web.preferences import language
@@ -39,7 +39,7 @@ def show(name: str) -> str:
     return render_template("progress/show.html", progress=progress, months=_months(progress))
 
 
-def _months(progress: Progress) -> list[Month]:
+def _months(progress: UserProgress) -> list[Month]:
     active = {it.day: it for it in progress.activity}
     length = (progress.last_day - progress.first_day).days + 1
     dates = (progress.first_day + timedelta(days=offset) for offset in range(length))

@@ -264,7 +264,7 @@ def test_a_bundled_wrong_program_gets_its_smallest_input(
 ):
     for effort in ("_WHEN_WRONG", "_WHEN_COSTLY"):
         monkeypatch.setattr(explaining, effort, Effort(60_000, 120_000, most_inputs=120))
-    monkeypatch.setattr(explaining, "profile", lambda *_: None)
+    monkeypatch.setattr(explaining, "explain_cost", lambda *_: (None, []))
     test_set = bundled(slug)
     (program,) = (s.program for s in test_set.package.solutions if s.program.name.endswith(name))
     source = program.files[program.entry]

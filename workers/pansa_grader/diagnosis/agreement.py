@@ -12,7 +12,7 @@ from pansa_grader.evaluation import Evaluation, evaluate
 from pansa_grader.excerpts import KEPT_OUTPUT_BYTES, head, last_line
 from pansa_grader.runner import Runner
 from pansa_grader.tools import Case, ProblemTools, ToolError
-from pansa_problems.package import Package, Program
+from pansa_problems.package import SAMPLE, Package, Program
 from pansa_problems.reports import Disagreement, Side
 from pansa_problems.verdicts import Verdict
 
@@ -49,6 +49,8 @@ def doubt_about(tools: ProblemTools, case: Case) -> Doubt | None:
         if (found := _evaluate(tools, program, case)) is None:
             continue
         if is_wrong(found):
+            if _fails_a_sample(tools, program):  # the jury accepted it, but it is not accepted here
+                continue
             return Doubt(_disagreement(reference, program, found))
         asked += must_finish
         agreed += found.verdict is Verdict.AC
@@ -77,6 +79,16 @@ def _others(tools: ProblemTools) -> Iterator[tuple[Program, bool]]:
     yield from ((program, True) for program in accepted)
     if not accepted and package.independent and package.independent.language in runnable:
         yield package.independent, False
+
+
+def _fails_a_sample(tools: ProblemTools, program: Program) -> bool:
+    files = tools.package.files
+    for test in tools.package.tests:
+        if test.group == SAMPLE and test.input_path and test.answer_path:
+            case = Case(files[test.input_path], files[test.answer_path], test.checker_args)
+            if (found := _evaluate(tools, program, case)) and is_wrong(found):
+                return True
+    return False
 
 
 def _evaluate(tools: ProblemTools, program: Program, case: Case) -> Evaluation | None:
