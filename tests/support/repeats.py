@@ -14,6 +14,7 @@ _REPEATS = re.compile(
             r"test_backups\.py::(?!test_a_course|test_tables_of_others).*\[postgresql",
             r"test_each_known_approach.*(scatter_from_live_cells|scan_second_rectangles)",
             r"test_each_known_approach.*(padded_prefix_sums|all_big_integers|two_big_integers)",
+            r"test_a_failure_that_only_a_hidden_test_shows.*\[postgresql",
             r"test_it_resumes_after_sigkill\[no Redis",
         )
     )
