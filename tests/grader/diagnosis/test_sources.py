@@ -140,7 +140,7 @@ def test_a_wrong_reference_is_reported_and_blames_nobody(runner, tiny_set):
 
 
 def test_where_shrinking_meets_a_disagreement_the_test_itself_is_shown(runner, with_secret):
-    needs_two = accepted(READ + "print(values[0] + values[1] + sum(values[2:]))")
+    needs_two = accepted(READ + "print(values[1] if values == [-73] else sum(values))")
     diagnosis = from_the_test(runner, with_secret(solutions=(needs_two,)))
     assert diagnosis.counterexample.input.encode() == SECRET
     assert "IndexError" in diagnosis.disagreement.sides[1].output
