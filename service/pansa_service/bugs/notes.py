@@ -44,7 +44,7 @@ class BugNote(View):
     bug: int = Field(description="The same for submissions that have the same bug")
     submission: int
     text: str
-    author: str | None  # null for the learner, since a login may be a student number | None  # null for the learner, since a login may be a student number
+    author: str | None  # null for the learner, since a login may be a student number
     created_at: When = Field(description="When it reached the submission, or was last changed")
     round: str
     problem: str
