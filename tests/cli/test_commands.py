@@ -43,6 +43,8 @@ def test_from_an_added_test_to_an_applied_rejudge_with_no_worker(pansa, learner)
     built = pansa("problem", "regenerate", "tiny", "--seed", 3, "--activate").stdout
     assert "Passed: 11 tests" in built and "Version 2 of tiny is active" in built
     assert "AC 100 -> WA 0" in pansa("rejudge", "preview", "--verdict", "ac").stdout
+    changed_only = pansa("rejudge", "preview", "--verdict", "ac", "--changed-only").stdout
+    assert "AC 100 -> WA 0" in changed_only and "apply 2" in changed_only
     assert learner.read(sly)["verdict"] == "AC"
 
     pansa("rejudge", "apply", 1)

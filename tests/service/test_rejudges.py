@@ -1,5 +1,6 @@
 import pytest
 
+from pansa_grader.runner import Runner
 from pansa_problems.files import read_folder
 from pansa_service.access.permissions import AUTHOR
 from pansa_service.authoring.packages import import_problem
@@ -161,3 +162,59 @@ def test_an_author_replaces_no_problem_of_another(site, learner, admin, monkeypa
 
     with pytest.raises(Conflict, match="is taken"):
         import_problem(site.service, learner.viewer, "other", read_folder(TINY), replace=True)
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    """The inputs that programs have been run on for a verdict."""
+    real, inputs = Runner.run_once, []
+
+    def run_once(runner, box, stdin, *others, **options):
+        inputs.append(stdin)
+        return real(runner, box, stdin, *others, **options)
+
+    monkeypatch.setattr(Runner, "run_once", run_once)
+    return inputs
+
+
+def test_a_rejudge_of_changed_tests_runs_only_those(site, learner, admin, runs):
+    ids = [learner.judged(source)["id"] for source in (RIGHT, "print(-1)", "(", SLY)]
+    admin.post("/problems/tiny/added-tests", json={"input": SLY_INPUT})
+    quick_version(site, seed=admin.get("/problems/tiny/test-sets/1").json["seed"])
+    runs.clear()
+
+    rejudge = start(admin, problem="tiny", changed_only=True)
+    site.work()
+
+    assert runs.count(SLY_INPUT.encode()) == 2
+    assert len(runs) == 2
+    assert admin.post(f"{rejudge}/apply").json["changed_only"] is True
+    assert results(learner, ids) == [("AC", 2), ("WA", 2), ("CE", 2), ("WA", 2)]
+
+    everything = start(admin, problem="tiny")
+    site.work()
+    assert len(runs) > 20
+    assert [admin.get(everything).json[key] for key in ("changed_only", "changed")] == [False, 0]
+
+
+def test_results_on_pruned_tests_are_not_kept(site, learner, admin, runs):
+    right = learner.judged(RIGHT)
+    quick_version(site, seed=admin.get("/problems/tiny/test-sets/1").json["seed"])
+    admin.post("/problems/tiny/test-sets/1/prune")
+    site.service.library.test_set.cache_clear()
+    runs.clear()
+
+    start(admin, problem="tiny", changed_only=True)
+    site.work()
+
+    assert len(runs) == len(right["tests"])
+
+
+def test_kept_results_never_replace_a_later_judging(site, learner, admin, ids, monkeypatch):
+    everything = start(admin, submission=ids[0])
+    site.work()
+    changed_only = start(admin, submission=ids[0], changed_only=True)
+    during_first_test(monkeypatch, lambda: admin.post(f"{everything}/apply"))
+    site.work()
+
+    assert admin.get(changed_only).json["skipped"] == 1

@@ -37,13 +37,13 @@ def during_first_test(monkeypatch, action):
     """Have the next judging do this once, when its first test has run."""
     real, pending = grading.judge, [action]
 
-    def judge(runner, test_set, source, language, on_test, on_wrong):
+    def judge(runner, test_set, source, language, on_test, *others):
         def after(index, result):
             on_test(index, result)
             while pending:
                 pending.pop()()
 
-        return real(runner, test_set, source, language, after, on_wrong)
+        return real(runner, test_set, source, language, after, *others)
 
     monkeypatch.setattr(grading, "judge", judge)
 

@@ -56,7 +56,7 @@ def test_an_administrator_adds_a_test_regenerates_and_rejudges(site, learner, pa
         page.get_by_role("button", name="Add as a test").click()
         expect(page.locator("#added-list")).to_contain_text("78")
         assert_accessible(page)
-    page.get_by_role("button", name="Regenerate").click()
+    page.get_by_role("button", name="Build with the added tests").click()
     expect(page.locator("#version")).to_contain_text("Waiting for a worker")
     with working(site):
         expect(page.locator("table.grid")).to_contain_text("wrong_answer/ignores_signs.py")
@@ -65,6 +65,7 @@ def test_an_administrator_adds_a_test_regenerates_and_rejudges(site, learner, pa
         apply = page.get_by_role("button", name="Apply")
         expect(apply).to_be_visible()
     expect(page.locator("tbody")).to_contain_text("Wrong answer")
+    expect(page.locator("#rejudge")).to_contain_text("runs only the tests whose input")
     assert_accessible(page)
     assert learner.read(sly)["verdict"] == "AC"
 

@@ -3,8 +3,10 @@
 A fault of ours on any test makes the whole submission JE: it never passes for a learner's verdict.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import cache
 
 from pansa_grader.evaluation import evaluate
 from pansa_grader.runner import Runner
@@ -30,10 +32,12 @@ def judge(
     language: str = DEFAULT_LANGUAGE,
     on_test: OnTest | None = None,
     on_wrong: OnWrong | None = None,
+    known: Mapping[int, TestResult] | None = None,
 ) -> Judgement:
     """`on_test` is given each test's index and result as soon as it is known.
 
-    `on_wrong` is given the index and the output of each test that gets WA.
+    `on_wrong` is given the index and the output of each test that gets WA. The tests in
+    `known` have those results, and are neither run nor announced.
     """
     interpreter = runner.sandbox.interpreters.get(language)
     if interpreter is None:
@@ -41,8 +45,12 @@ def judge(
     limits = runner.limits(test_set, language)
     try:
         _check_size(source, test_set.package.source_bytes)
-        with runner.sandbox.open(test_set.package.submission(source, language)) as box:
-            judgement = _judge_in(box, runner, test_set, limits, on_test, on_wrong)
+        program = test_set.package.submission(source, language)
+        with ExitStack() as stack:
+            box = cache(lambda: stack.enter_context(runner.sandbox.open(program)))
+            if not known:  # otherwise it is known to compile, and may need no run at all
+                box()
+            judgement = _judge_in(box, runner, test_set, limits, on_test, on_wrong, known or {})
     except DoesNotCompile as refusal:
         judgement = replace(_not_judged(test_set, Verdict.CE), compile_error=refusal.error)
     except _OUR_FAULTS as fault:
@@ -60,17 +68,20 @@ def _check_size(source: str, most_bytes: int | None) -> None:
 
 
 def _judge_in(
-    box: Box,
+    box: Callable[[], Box],
     runner: Runner,
     test_set: TestSet,
     limits: Limits,
     on_test: OnTest | None,
     on_wrong: OnWrong | None,
+    known: Mapping[int, TestResult],
 ) -> Judgement:
     def run(index: int) -> TestResult:
+        if index in known:
+            return known[index]
         test = test_set.tests[index]
         try:
-            evaluation = evaluate(box, Case.of_test(test_set, test), limits, tools)
+            evaluation = evaluate(box(), Case.of_test(test_set, test), limits, tools)
         except _OUR_FAULTS as fault:
             fault.add_note(f"On {test.name}:")
             raise

@@ -24,11 +24,23 @@ def rejudge() -> None:
 @click.option("--problem")
 @click.option("--verdict", type=click.Choice(Verdict, case_sensitive=False))
 @click.option("--submission", type=_ID)
-def preview(problem: str | None, verdict: Verdict | None, submission: int | None) -> None:
+@click.option(
+    "--changed-only",
+    is_flag=True,
+    help="Run only the tests whose input, answer, checker or limits have changed.",
+)
+def preview(
+    problem: str | None, verdict: Verdict | None, submission: int | None, changed_only: bool
+) -> None:
     """List what would change for the submissions that match."""
     with opened_service() as service:
         started = previews.start_rejudge(
-            service, HOST, problem=problem, verdict=verdict, submission_id=submission
+            service,
+            HOST,
+            problem=problem,
+            verdict=verdict,
+            submission_id=submission,
+            changed_only=changed_only,
         )
         view = await_job(
             service,

@@ -17,11 +17,15 @@ routes = APIBlueprint("rejudges", __name__, url_prefix="/rejudges", tag="Rejudge
 
 
 class NewRejudge(Body):
-    """At least one field; a submission is rejudged if it matches all that are given."""
+    """At least one of the first three fields; a submission is rejudged if it matches them all."""
 
     problem: str | None = None
     verdict: Verdict | None = Field(default=None, strict=False)
     submission: int | None = Field(default=None, ge=1, le=MAX_ID)
+    changed_only: bool = Field(
+        default=False,
+        description="Run only the tests whose input, answer, checker or limits have changed",
+    )
 
 
 class RejudgePage(Page[RejudgeSummary]):
@@ -40,6 +44,7 @@ def start(body: NewRejudge) -> tuple[RejudgeView, dict[str, str]]:
         problem=body.problem,
         verdict=body.verdict,
         submission_id=body.submission,
+        changed_only=body.changed_only,
     )
     return view, {"Location": url_for(".show", rejudge_id=view.id)}
 

@@ -105,7 +105,8 @@ def start_due_rejudge(service: Service, survey_id: int) -> None:
         viewer = viewer_of(session, adoption.user_id, utc_now()) if adoption.user_id else HOST
         slug = session.get_one(Problem, survey.problem_id).slug
     try:
-        done = replace(adoption, rejudge_id=start_rejudge(service, viewer, problem=slug).id)
+        rejudge = start_rejudge(service, viewer, problem=slug, changed_only=True)
+        done = replace(adoption, rejudge_id=rejudge.id)
     except Refusal as refusal:
         done = replace(adoption, error=refusal.message)
     with service.database.write() as session:

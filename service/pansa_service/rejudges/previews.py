@@ -1,8 +1,11 @@
 """Grading finished submissions again: first as a preview, then applied at once or discarded."""
 
+from dataclasses import dataclass
+
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session, aliased
 
+from pansa_problems.results import Judgement
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.permissions import (
     REJUDGE,
@@ -17,6 +20,7 @@ from pansa_service.errors import Conflict, Invalid
 from pansa_service.operations import audit
 from pansa_service.problems.finding import find_problem
 from pansa_service.problems.surveys import queue_surveys
+from pansa_service.queue.leases import Lease
 from pansa_service.rejudges.coverage import (
     IS_SKIPPED,
     count,
@@ -54,6 +58,15 @@ from pansa_service.submissions.finding import current_judging, find_submission, 
 _Preview = aliased(Judging)
 
 
+@dataclass(frozen=True)
+class Basis:
+    """The judging whose results a preview keeps for the tests that have not changed."""
+
+    judging_id: int
+    test_set_id: int
+    result: Judgement
+
+
 def start_rejudge(
     service: Service,
     viewer: Viewer,
@@ -61,11 +74,13 @@ def start_rejudge(
     problem: str | None = None,
     verdict: Verdict | None = None,
     submission_id: int | None = None,
+    changed_only: bool = False,
 ) -> RejudgeView:
     """Start a preview. If the same one is open already, bring that up to date and give it.
 
     Submissions that are still waiting are left out: they will get the active tests anyway.
-    A teacher's rejudge leaves out the work of courses that they do not teach.
+    A teacher's rejudge leaves out the work of courses that they do not teach. With
+    `changed_only`, a test runs only if its input, answer, checker or limits have changed.
     """
     require(viewer, REJUDGE, SITE)
     if problem is None and verdict is None and submission_id is None:
@@ -77,6 +92,7 @@ def start_rejudge(
             find_submission(session, service.settings, viewer, submission_id)
         _require_scope(session, viewer, problem_id, submission_id)
         scope = {"problem_id": problem_id, "verdict": verdict, "submission_id": submission_id}
+        scope["changed_only"] = changed_only
         scope["teacher_id"] = None if may(viewer, REJUDGE_SITE, SITE) else viewer.id
         rejudge = session.scalar(select(Rejudge).filter_by(**scope, status=RejudgeStatus.RUNNING))
         if rejudge and is_stale(session, rejudge):
@@ -124,11 +140,31 @@ def discard_rejudge(service: Service, viewer: Viewer, rejudge_id: int) -> Rejudg
     return get_rejudge(service, viewer, rejudge_id)
 
 
-def record_preview(session: Session, rejudge_id: int, judging: Judging) -> None:
-    if replaced := current_judging(session, judging.submission_id):
-        judging.state = JudgingState.PREVIEW
-        judging.rejudge_id, judging.replaces_id = rejudge_id, replaced.id
-        session.add(judging)
+def basis_of(session: Session, lease: Lease) -> Basis | None:
+    """None unless the job belongs to a rejudge of changed tests only."""
+    if lease.rejudge_id is None:
+        return None
+    current = select(Judging.id, Judging.test_set_id, Judging.result).where(
+        Judging.submission_id == lease.subject_id,
+        Judging.state == JudgingState.CURRENT,
+        exists().where(Rejudge.id == lease.rejudge_id, Rejudge.changed_only),
+    )
+    row = session.execute(current).first()
+    return Basis(*row) if row else None
+
+
+def record_preview(
+    session: Session, rejudge_id: int, judging: Judging, basis: Basis | None = None
+) -> None:
+    """A preview replaces its basis or nothing, so it never brings back a result that is gone."""
+    if basis:
+        judging.replaces_id = basis.judging_id
+    elif replaced := current_judging(session, judging.submission_id):
+        judging.replaces_id = replaced.id
+    else:
+        return
+    judging.state, judging.rejudge_id = JudgingState.PREVIEW, rejudge_id
+    session.add(judging)
 
 
 def include_if_late(session: Session, judging: Judging) -> None:

@@ -2,11 +2,7 @@
 
 from functools import partial
 
-from sqlalchemy import (
-    Select,
-    func,
-    select,
-)
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session, aliased
 
 from pansa_problems.verdicts import Verdict
@@ -67,6 +63,7 @@ class RejudgeSummary(View):
     problem: str | None
     verdict: Verdict | None
     submission: int | None
+    changed_only: bool  # tests that have not changed keep their results
     status: RejudgeStatus
     total: int
     done: int
@@ -134,6 +131,7 @@ def summary_of(session: Session, rejudge: Rejudge) -> RejudgeSummary:
         problem=rejudge.problem.slug if rejudge.problem else None,
         verdict=rejudge.verdict,
         submission=rejudge.submission_id,
+        changed_only=rejudge.changed_only,
         status=RejudgeStatus.READY if is_open and not left else rejudge.status,
         total=rejudge.total,
         done=rejudge.total - left if rejudge.done is None else rejudge.done,

@@ -38,6 +38,10 @@ class AddedTestView(View):
     created_at: When
     encoding: str | None = None  # that a file which was not Unicode was read in; only on adding
 
+    @property
+    def is_unused(self) -> bool:
+        return self.status == AddedTestStatus.ACCEPTED and not self.in_active_version
+
 
 def add_test(service: Service, viewer: Viewer, name: str, data: bytes) -> AddedTestView:
     """Queue an input to be validated and answered. An input that was added before is given back."""

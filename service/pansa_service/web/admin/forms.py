@@ -143,6 +143,7 @@ class RejudgeForm(Form):
         ],
     )
     submission = _whole_number(1, MAX_ID)
+    changed_only = BooleanField()
 
 
 class UserForm(Form):

@@ -35,6 +35,7 @@ def start() -> ResponseReturnValue:
             problem=form.problem.data or None,
             verdict=Verdict(form.verdict.data) if form.verdict.data else None,
             submission_id=form.submission.data,
+            changed_only=form.changed_only.data,
         )
     except Refusal as refusal:
         return form_again(refusal, _INDEX, **_index_context(form))
