@@ -4,10 +4,13 @@
         [--shrinkray PYTHON] [--results DIR] [--minutes M] [--again] [--only TEXT] [--show]
 
 TESTCASE_AC is a checkout of testcase-ac/testcase-ac, whose folders are taken in an order that the
-seed decides. Each problem gives one mutant that its tests reject. PYTHON is an interpreter that has
-shrinkray installed. Results are kept for each problem, so a run can be stopped and resumed, and
-`--again` repeats only the misses. Most mutants fail a sample; `--subtle`, with results of its own,
-takes only those that do not. A folder's first run spends some 20 s on compiling its tools.
+seed decides. Each problem gives one mutant that its tests reject. Most mutants fail a sample;
+`--subtle`, which needs a DIR of its own, takes only those that do not. Every mutant is diagnosed on
+fresh inputs, and apart from that its first failing test is shrunk. PYTHON is an interpreter that
+has shrinkray installed, which then gets the same test and the time that shrinking it took.
+
+Results are kept for each problem, so a run can be stopped and resumed, and `--again` repeats only
+the misses. A folder's first run spends some 20 s on compiling its tools.
 
 The targets: no false counterexample; one for 95% of the mutants; a median of 6 tokens where the
 generator's inputs are small; 2 s at the median; a smaller input than shrinkray's in 9 cases of 10.
@@ -24,7 +27,7 @@ from dataclasses import asdict
 from pathlib import Path
 from random import Random
 
-from measuring import Outcome, measure
+from measuring import Outcome, Search, measure
 from rival import Rival
 
 from pansa_grader.languages import open_sandbox
@@ -56,6 +59,11 @@ def chosen_folders(options: argparse.Namespace) -> dict[str, Path]:
     return {name: folder for name, folder in folders.items() if options.only in name}
 
 
+def read_outcome(path: Path) -> Outcome:
+    fields = json.loads(path.read_text())
+    return Outcome(**fields | {"searches": [Search(**search) for search in fields["searches"]]})
+
+
 def race_result(outcome: Outcome, *, by_bytes: bool = False) -> str:
     ours, theirs = (outcome.race[name][by_bytes:] for name in ("ours", "shrinkray"))
     return "wins" if ours < theirs else "ties" if ours == theirs else "losses"
@@ -63,29 +71,36 @@ def race_result(outcome: Outcome, *, by_bytes: bool = False) -> str:
 
 def is_a_miss(outcome: Outcome) -> bool:
     lost = bool(outcome.race) and race_result(outcome) == "losses"
-    return not outcome.left_out and (not outcome.found_by or bool(outcome.fault) or lost)
+    is_false = any(search.fault for search in outcome.searches)
+    return not outcome.left_out and (not outcome.needed[-1].size or is_false or lost)
+
+
+def describe(title: str, attempts: list[list[Search]]) -> None:
+    """Each attempt is the searches for one mutant, of which the last gives the result."""
+    if found := [searches[-1] for searches in attempts if searches[-1].size]:
+        work = [sum(search.seconds for search in searches) for searches in attempts]
+        wall = [sum(search.wall_seconds for search in searches) for searches in attempts]
+        print(
+            f"  {title}: found {len(found)} of {len(attempts)}, "
+            f"{sum(bool(search.fault) for search in found)} false, "
+            f"{sum(searches[-1].disagreement for searches in attempts)} with a disagreement; "
+            f"at the median {statistics.median(search.size[0] for search in found)} tokens, "
+            f"{statistics.median(work):.1f} s of work (worst {max(work):.1f} s), "
+            f"{statistics.median(wall):.1f} s on the clock"
+        )
 
 
 def summarise(title: str, outcomes: list[Outcome]) -> None:
     mutants = [outcome for outcome in outcomes if not outcome.left_out]
-    found = [outcome for outcome in mutants if outcome.found_by]
-    if not found:
-        return
     left_out = Counter(o.left_out.partition(":")[0] for o in outcomes if o.left_out)
     print(f"{title}: {len(mutants)} problems with a rejected mutant; left out: {dict(left_out)}")
-    print(f"  found {len(found)} ({len(found) / len(mutants):.0%}):", end=" ")
-    print(dict(Counter(outcome.found_by for outcome in found)), end="; ")
-    print(f"{sum(outcome.fails_a_sample for outcome in mutants)} mutants fail a sample")
-    print(f"  false: {sum(bool(o.fault) for o in found)};", end=" ")
-    print(f"disagreements: {sum(outcome.disagreement for outcome in mutants)}")
-    small = [o.tokens for o in found if o.has_generator and o.usual_tokens <= SMALL_TOKENS]
-    print(f"  median tokens: {statistics.median(outcome.tokens for outcome in found)}", end="")
-    print(f"; {statistics.median(small)} on {len(small)} with small inputs" if small else "")
-    print(
-        f"  median {statistics.median(o.seconds for o in mutants):.1f} s of work, "
-        f"worst {max(o.seconds for o in mutants):.1f} s; "
-        f"median {statistics.median(o.wall_seconds for o in mutants):.1f} s on the clock"
-    )
+    print(f"  {sum(outcome.fails_a_sample for outcome in mutants)} mutants fail a sample;", end=" ")
+    print(f"{sum(not outcome.has_samples for outcome in mutants)} problems have none")
+    describe("fresh inputs alone", [outcome.searches[:1] for outcome in mutants])
+    describe("the failing test alone", [outcome.searches[1:] for outcome in mutants])
+    describe("under `shrunk`", [outcome.needed for outcome in mutants])
+    small = [o.needed for o in mutants if o.has_generator and o.usual_tokens <= SMALL_TOKENS]
+    describe("with a generator of small inputs", small)
     if raced := [outcome for outcome in mutants if outcome.race]:
         for by_bytes, order in enumerate(("tokens, then bytes", "bytes")):
             results = Counter(race_result(o, by_bytes=bool(by_bytes)) for o in raced)
@@ -121,7 +136,7 @@ def main() -> None:
     with open_sandbox() as sandbox:
         for name, folder in (folders := chosen_folders(options)).items():
             kept = options.results / f"{name}.json"
-            outcome = Outcome(**json.loads(kept.read_text())) if kept.exists() else None
+            outcome = read_outcome(kept) if kept.exists() else None
             is_due = outcome is None or (options.again and is_a_miss(outcome))
             if is_due and (started := time.monotonic()) < deadline:
                 outcome = measure(

@@ -1,13 +1,15 @@
-"""One problem's part of the benchmark: a mutant, its diagnosis, and a check of what that shows."""
+"""One problem's part of the benchmark: a mutant, its two searches, and a check of what they show."""
 
 import statistics
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 from mutants import WRONG, Mutant, rejected
-from rival import Rival
+from rival import Rival, size
 
 from pansa_grader.building import build_test_set
 from pansa_grader.diagnosis import diagnose, shrink_test
@@ -30,72 +32,101 @@ MOST_TRIED, MOST_TRIED_FOR_SUBTLE = 5, 15  # of one problem's mutants
 MUTATED = ("python3", "pypy3", "c", "cpp")
 
 
-class TooCostly(Exception):
-    """Building the problem's tests takes too long for this benchmark."""
+class LeftOut(Exception):
+    """The problem gives no rejected mutant. The argument says why."""
+
+
+@dataclass
+class Search:
+    """What one search showed: the one among fresh inputs, or the one from the failing test."""
+
+    seconds: float  # of runs and of this thread, which a busy machine changes little
+    wall_seconds: float
+    disagreement: bool
+    size: list[int] = field(default_factory=list)  # tokens and bytes; empty if nothing was shown
+    input: str = ""
+    fault: str | None = None  # why the counterexample is false
 
 
 @dataclass
 class Outcome:
-    left_out: str | None = None  # why the problem gave no rejected mutant
+    left_out: str | None = None
     language: str = ""
     has_generator: bool = False
-    has_validator: bool = False
+    has_samples: bool = False
     usual_tokens: float = 0  # the median over the hidden tests
     fails_a_sample: bool = False
-    found_by: str | None = None  # "fresh inputs" or "the hidden test"
-    input: str = ""
-    tokens: int = 0
-    fault: str | None = None  # why the counterexample is false
-    disagreement: bool = False
-    seconds: float = 0  # of runs and of this thread, which a busy machine changes little
-    wall_seconds: float = 0
+    searches: list[Search] = field(default_factory=list)  # of fresh inputs, then from the test
     race: dict[str, list[int]] = field(default_factory=dict)  # tokens and bytes, by shrinker
     race_inputs: list[str] = field(default_factory=list)
-    race_ms: int = 0
+
+    @property
+    def needed(self) -> list[Search]:
+        """As under `hidden_tests: shrunk`: the test is used if fresh inputs show nothing."""
+        return self.searches[:1] if self.searches[0].size else self.searches
 
 
 def measure(
     runner: Runner, folder: Path, seed: int, rival: Rival | None, *, subtle: bool
 ) -> Outcome:
     try:
-        package = read_package(read_path(folder))
-    except PackageError as error:
-        return Outcome(left_out=f"refused: {error}")
-    if package.interactive:
-        return Outcome(left_out="interactive")
-    try:
-        build = build_test_set(_impatient(runner), package, seed, checks=Checks.QUICK)
-    except TooCostly:
-        return Outcome(left_out="its tests take too long")
-    if (test_set := build.test_set) is None:
-        errors = (found for found in build.report.findings if found.severity is Severity.ERROR)
-        return Outcome(left_out=f"not built: {next(errors).message}")
-    program = _to_mutate(test_set)
-    most = MOST_TRIED_FOR_SUBTLE if subtle else MOST_TRIED
-    mutants = rejected(runner, test_set, program, f"{seed} {folder.name}", most) if program else ()
-    mutant = next((m for m in mutants if not (subtle and test_set.tests[m.test].is_sample)), None)
-    if not mutant:
-        return Outcome(left_out="no mutant was rejected")
-    outcome = _diagnosed(runner, test_set, mutant, seed)
-    if rival and outcome.has_validator:
-        start = test_set.data[test_set.tests[mutant.test].input_hash]
+        test_set, mutant = tests_and_mutant(runner, folder, seed, subtle=subtle)
+    except LeftOut as reason:
+        return Outcome(left_out=str(reason))
+    package, test = test_set.package, test_set.tests[mutant.test]
+    judgement = Judgement(mutant.verdict, Decimal(0), Decimal(100))
+    fresh = _search(runner, test_set, mutant, partial(diagnose, judgement=judgement, seed=seed + 1))
+    shrunk = _search(runner, test_set, mutant, partial(shrink_test, test=test))
+    hidden = [test_set.data[each.input_hash] for each in test_set.tests if not each.is_sample]
+    outcome = Outcome(
+        language=mutant.language,
+        has_generator=package.has_generator,
+        has_samples=len(hidden) < len(test_set.tests),
+        usual_tokens=statistics.median(len(data.split()) for data in hidden),
+        fails_a_sample=test.is_sample,
+        searches=[fresh, shrunk],
+    )
+    if rival and can_check_new_inputs(package):
+        start = test_set.data[test.input_hash]
         submission = package.submission(mutant.source, mutant.language)
         with runner.sandbox.open(submission, build=Build.JURY) as box:
-            ours, theirs, outcome.race_ms = rival.compare(runner, test_set, box, start)
-        inputs = {"start": start, "ours": ours, "shrinkray": theirs}
-        outcome.race = {name: [len(data.split()), len(data)] for name, data in inputs.items()}
-        outcome.race_inputs = [data[:KEPT_CHARACTERS].decode("latin1") for data in inputs.values()]
+            theirs = rival.shrink(runner, test_set, box, start, 1000 * shrunk.seconds)
+        ours = shrunk.size or size(start)
+        outcome.race = {"start": size(start), "ours": ours, "shrinkray": size(theirs)}
+        outcome.race_inputs = [data[:KEPT_CHARACTERS].decode("latin1") for data in (start, theirs)]
     return outcome
 
 
+def tests_and_mutant(
+    runner: Runner, folder: Path, seed: int, *, subtle: bool
+) -> tuple[TestSet, Mutant]:
+    """The folder's tests, and the first mutant in the seed's order that they reject."""
+    try:
+        package = read_package(read_path(folder))
+    except PackageError as error:
+        raise LeftOut(f"refused: {error}") from None
+    if package.interactive:
+        raise LeftOut("interactive")
+    build = build_test_set(_impatient(runner), package, seed, checks=Checks.QUICK)
+    if (test_set := build.test_set) is None:
+        errors = (found for found in build.report.findings if found.severity is Severity.ERROR)
+        raise LeftOut(f"not built: {next(errors).message}")
+    if program := _to_mutate(test_set):
+        most = MOST_TRIED_FOR_SUBTLE if subtle else MOST_TRIED
+        for mutant in rejected(runner, test_set, program, f"{seed} {folder.name}", most):
+            if not (subtle and test_set.tests[mutant.test].is_sample):
+                return test_set, mutant
+    raise LeftOut("no mutant was rejected")
+
+
 def _impatient(runner: Runner) -> Runner:
-    """A runner that raises TooCostly once its runs have taken `MOST_BUILDING_MS`."""
+    """A runner that raises LeftOut once its runs have taken `MOST_BUILDING_MS`."""
     times_ms = []
 
     def after_run(facts: RunFacts) -> None:
         times_ms.append(facts.cpu_ms)
         if sum(times_ms) > MOST_BUILDING_MS:
-            raise TooCostly
+            raise LeftOut("its tests take too long")
 
     return replace(runner, after_run=after_run)
 
@@ -106,33 +137,25 @@ def _to_mutate(test_set: TestSet) -> Program | None:
     return next((p for p in accepted if p and p.language in MUTATED and len(p.files) == 1), None)
 
 
-def _diagnosed(runner: Runner, test_set: TestSet, mutant: Mutant, seed: int) -> Outcome:
-    """As under `hidden_tests: shrunk`: the hidden test is used if fresh inputs show nothing."""
+def _search(
+    runner: Runner,
+    test_set: TestSet,
+    mutant: Mutant,
+    explain: Callable[[Runner, TestSet, str, str], Diagnosis],
+) -> Search:
     runs: list[RunFacts] = []
     counting = replace(runner, after_run=runs.append)
-    test, package = test_set.tests[mutant.test], test_set.package
-    judgement = Judgement(mutant.verdict, Decimal(0), Decimal(100))
     start_s, own_start_s = time.perf_counter(), time.thread_time()
-    found = diagnose(counting, test_set, mutant.source, mutant.language, judgement, seed=seed + 1)
-    disagreement = found.disagreement
-    if not found.counterexample and not test.is_sample:
-        found = shrink_test(counting, test_set, mutant.source, mutant.language, test)
-    hidden = [test_set.data[each.input_hash] for each in test_set.tests if not each.is_sample]
-    outcome = Outcome(
+    found = explain(counting, test_set, mutant.source, mutant.language)
+    search = Search(
         seconds=time.thread_time() - own_start_s + sum(run.wall_ms + 1 for run in runs) / 1000,
         wall_seconds=time.perf_counter() - start_s,
-        language=mutant.language,
-        has_generator=package.has_generator,
-        has_validator=can_check_new_inputs(package),
-        usual_tokens=statistics.median(len(data.split()) for data in hidden),
-        fails_a_sample=test.is_sample,
-        disagreement=bool(disagreement or found.disagreement),
+        disagreement=bool(found.disagreement),
     )
     if example := found.counterexample:
-        outcome.found_by = "the hidden test" if found.from_hidden_test else "fresh inputs"
-        outcome.input, outcome.tokens = example.input[:KEPT_CHARACTERS], len(example.input.split())
-        outcome.fault = _fault_in(runner, test_set, mutant, found)
-    return outcome
+        search.size, search.input = size(example.input.encode()), example.input[:KEPT_CHARACTERS]
+        search.fault = _fault_in(runner, test_set, mutant, found)
+    return search
 
 
 def _fault_in(runner: Runner, test_set: TestSet, mutant: Mutant, found: Diagnosis) -> str | None:
