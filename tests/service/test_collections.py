@@ -60,6 +60,11 @@ def rows(site, query):
         return [tuple(row) for row in session.execute(query)]
 
 
+def only_if_over(topic, seconds, read, is_over):
+    assert is_over(state := read())
+    return state
+
+
 def write_statement(admin, text):
     draft = admin.post("/drafts", json={"problem": "boj-77"}).json["id"]
     admin.call("PATCH", f"/drafts/{draft}", json={"fields": {"statement.ko": text}})
@@ -189,6 +194,34 @@ def test_a_failed_build_is_no_verdict_and_a_later_one_grades(site, admin, learne
 
     assert learner.read(sent)["verdict"] == "AC"
     assert admin.get("/failed-builds").json["items"] == []
+
+
+def test_nobody_waits_for_a_build_that_needs_an_administrator(site, learner, load, monkeypatch):
+    load({"generator_b.cpp": "int main() {}\n"})
+    sent = learner.submit(DOUBLE, "77")
+    run = learner.post("/runs", json={"problem": "77", "source": DOUBLE}).json["id"]
+    with site.service.database.write() as session:
+        workers.heartbeat(session, workers.WorkerFacts("bare", 1, 1.0, "", {"python3": "3"}))
+    monkeypatch.setattr(site.service.wakeups, "wait", only_if_over)
+
+    for path in (f"/submissions/{sent}", f"/submissions/{sent}/diagnosis", f"/runs/{run}"):
+        assert learner.get(f"{path}?wait=60").json["awaited_tests"]["state"] == "no_worker"
+
+
+def test_what_waits_for_tests_is_bounded_and_blocks_no_other_problem(make_site, root, monkeypatch):
+    monkeypatch.setattr("pansa_service.submissions.admission.MAX_WAITING_FOR_USER", 2)
+    site = make_site(queue_limit=3)
+    ann, bob, admin = site.user("ann"), site.user("bob"), site.user("root", admin=True)
+    write_checkout(root)
+    import_collection(site.service, HOST, root)
+
+    def send(caller, path="/submissions", problem="77"):
+        return caller.post(path, json={"problem": problem, "source": DOUBLE}).status_code
+
+    assert [send(ann), send(ann, "/runs"), send(ann), send(ann, "/runs")] == [202, 202, 429, 429]
+    assert [send(bob), send(bob)] == [202, 503]
+    admin.post(f"{FIRST}/cancel")  # this ends the trial, and what still waits is in no queue
+    assert [send(ann), send(ann), send(bob), send(ann, problem="tiny")] == [202, 429, 202, 202]
 
 
 def test_a_problem_whose_references_disagree_takes_no_submission(site, learner, load):

@@ -30,6 +30,7 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.diagnoses.failed_tests import failed_number, request_shrinking
 from pansa_service.errors import TooMany
 from pansa_service.problems.finding import require_active_set
+from pansa_service.problems.first_builds import AwaitedTests, awaited_tests, is_stuck
 from pansa_service.queue import jobs
 from pansa_service.service import Service
 from pansa_service.settings import Settings
@@ -64,6 +65,7 @@ class DiagnosisView(View):
     note: Text | None = None
     from_hidden_test: bool = False  # the counterexample or the profile was made from that test
     failed_test: FailedTest | None = None  # the first hidden one, where `hidden_tests` is `shown`
+    awaited_tests: AwaitedTests | None = None  # while the submission's problem has no tests
 
 
 @dataclass(frozen=True)
@@ -98,9 +100,10 @@ def get_diagnosis(
         request_shrinking(service, submission_id, jobs.Priority.DIAGNOSIS)
         return DiagnosisView(status=Status.QUEUED)
 
-    return service.wakeups.wait(
-        topic(submission_id), wait_s, read, lambda view: view.status == Status.FINISHED
-    )
+    def is_over(view: DiagnosisView) -> bool:
+        return view.status == Status.FINISHED or is_stuck(view.awaited_tests)
+
+    return service.wakeups.wait(topic(submission_id), wait_s, read, is_over)
 
 
 def queue_if_due(
@@ -147,7 +150,8 @@ def _is_exam(session: Session, submission: Submission) -> bool:
 def _view(session: Session, submission: Submission) -> DiagnosisView | None:
     """None if a diagnosis is due and there is none that may be shown."""
     if submission.status == Status.QUEUED:
-        return DiagnosisView(status=Status.QUEUED)
+        awaited = awaited_tests(session, submission.problem_id)
+        return DiagnosisView(status=Status.QUEUED, awaited_tests=awaited)
     judging = current_judging(session, submission.id)
     if judging is None or judging.verdict in _NOTHING_TO_EXPLAIN:
         return DiagnosisView(status=Status.FINISHED)

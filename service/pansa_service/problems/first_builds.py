@@ -9,7 +9,7 @@ from collections.abc import Collection
 from datetime import timedelta
 from enum import StrEnum
 
-from sqlalchemy import exists, func, select, update
+from sqlalchemy import exists, func, select, union_all, update
 from sqlalchemy.orm import Session
 
 from pansa_problems.messages import Message, message
@@ -67,6 +67,10 @@ class AwaitedTests(View):
     def is_stuck(self) -> bool:
         """Whether nothing will happen until an administrator acts."""
         return self.state in (Readiness.NO_WORKER, Readiness.FAILED)
+
+
+def is_stuck(awaited: AwaitedTests | None) -> bool:
+    return awaited is not None and awaited.is_stuck
 
 
 def is_collected(session: Session, problem_id: int) -> bool:
@@ -185,6 +189,24 @@ def hurry_build(session: Session, problem_id: int, user: User) -> None:
         )
     job.turn = jobs.take_turn(session, user)
     job.priority, job.user_id = Priority.LEARNER, user.id
+
+
+def count_unfinished(session: Session, user_id: int) -> tuple[int, int]:
+    """The user's unfinished submissions and trials, with a job or without; and everyone's.
+
+    Everyone's leave out those whose build has failed, which may stay for years and cost no work.
+    """
+    in_use = TestSetRow.status.in_((TestSetStatus.ACTIVE, TestSetStatus.BUILDING))
+    sent = union_all(
+        select(Submission.user_id, Submission.problem_id).where(
+            Submission.verdict.is_(None), Submission.status == Status.QUEUED
+        ),
+        select(Run.user_id, Run.problem_id).where(Run.trials.is_(None)),
+    ).subquery()
+    will_run = exists().where(TestSetRow.problem_id == sent.c.problem_id, in_use)
+    counts = select(func.count().filter(sent.c.user_id == user_id), func.count().filter(will_run))
+    own, in_all = session.execute(counts.select_from(sent)).one()
+    return own, in_all
 
 
 def release_waiting(session: Session, active: TestSetRow) -> None:

@@ -23,7 +23,7 @@ from pansa_service.access.permissions import (
 from pansa_service.access.viewer import Viewer
 from pansa_service.errors import Conflict, NotFound, TooLarge
 from pansa_service.problems.finding import require_active_set
-from pansa_service.problems.first_builds import AwaitedTests, awaited_tests
+from pansa_service.problems.first_builds import AwaitedTests, awaited_tests, is_stuck
 from pansa_service.problems.texts import read_input, read_source
 from pansa_service.queue import jobs
 from pansa_service.service import Service
@@ -104,7 +104,7 @@ def start_run(
         entry = entering.entry_for(
             session, viewer, user, active.problem, None, utc_now(), language, is_scored=False
         )
-        admission.check_room(session, service.settings, user, Run)
+        admission.check_room(session, service.settings, user, Run, active)
         run = Run(
             user_id=user.id,
             problem=active.problem,
@@ -130,9 +130,10 @@ def get_run(service: Service, viewer: Viewer, run_id: int, *, wait_s: float = 0)
         with service.database.read() as session:
             return _view(session, _own_run(session, viewer, run_id))
 
-    return service.wakeups.wait(
-        _topic(run_id), wait_s, read, lambda view: view.status == Status.FINISHED
-    )
+    def is_over(view: RunView) -> bool:
+        return view.status == Status.FINISHED or is_stuck(view.awaited_tests)
+
+    return service.wakeups.wait(_topic(run_id), wait_s, read, is_over)
 
 
 def get_request(service: Service, viewer: Viewer, run_id: int) -> RunRequest:

@@ -118,12 +118,21 @@ def _tests_of(session: Session, problem: Problem) -> TestSetRow:
 
 
 def check_room(
-    session: Session, settings: Settings, user: User, model: type[Submission] | type[Run]
+    session: Session,
+    settings: Settings,
+    user: User,
+    model: type[Submission] | type[Run],
+    tests: TestSetRow,
 ) -> None:
     """Refuse what is over the user's rate, their share of the queue, or the queue's bound."""
     most = settings.runs_per_minute if model is Run else settings.submissions_per_minute
     query = _room(model, most, settings.queue_limit)
     oldest_counted, waiting, is_full = session.connection().execute(query, {"id": user.id}).one()
+    if tests.status != TestSetStatus.ACTIVE:
+        # What waits for tests has no job. It is counted only against more of its kind, so that a
+        # failed build never keeps anyone from a problem that can grade.
+        waiting, in_all = first_builds.count_unfinished(session, user.id)
+        is_full = is_full or in_all >= settings.queue_limit
     if not may(Viewer.of(user), EXCEED_QUOTAS, SITE):
         if wait_s := seconds_until_out(oldest_counted, timedelta(minutes=1)):
             raise TooMany(

@@ -18,7 +18,7 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import shared_sources, visible_submissions
 from pansa_service.problems.assurance import speed_note
 from pansa_service.problems.doubts import dispute_of
-from pansa_service.problems.first_builds import awaited_tests
+from pansa_service.problems.first_builds import awaited_tests, is_stuck
 from pansa_service.queue import jobs
 from pansa_service.service import Service
 from pansa_service.settings import Settings
@@ -35,8 +35,10 @@ from pansa_service.submissions.views import (
 )
 
 _Active = aliased(TestSetRow)
-_ACTIVE_VERSION = select(_Active.version).where(
-    _Active.problem_id == Submission.problem_id, _Active.status == TestSetStatus.ACTIVE
+_ACTIVE_VERSION = (
+    select(_Active.version)
+    .where(_Active.problem_id == Submission.problem_id, _Active.status == TestSetStatus.ACTIVE)
+    .label("active_version")
 )
 _ROW_FOR_EACH_JUDGING = (
     select(
@@ -45,7 +47,7 @@ _ROW_FOR_EACH_JUDGING = (
         Job.progress,
         jobs.QUEUE_POSITION.label("queue_position"),
         TestSetRow.version,
-        _ACTIVE_VERSION.scalar_subquery().label("active_version"),
+        _ACTIVE_VERSION,
         *SUMMARY_COLUMNS,
     )
     .select_from(Submission)
@@ -65,12 +67,15 @@ def get_submission(
 ) -> SubmissionView:
     status, in_full = _statements(service.settings, viewer)
 
-    def is_unfinished() -> bool:
+    def is_over() -> bool:
         with service.database.autocommit() as session:
-            return session.connection().scalar(status, {"id": submission_id}) == Status.QUEUED
+            row = session.connection().execute(status, {"id": submission_id}).first()
+            if row is None or row.status != Status.QUEUED:
+                return True
+            return row.active_version is None and is_stuck(awaited_tests(session, row.problem_id))
 
     if wait_s > 0:
-        service.wakeups.wait(topic(submission_id), wait_s, is_unfinished, lambda more: not more)
+        service.wakeups.wait(topic(submission_id), wait_s, is_over, bool)
     with service.database.autocommit() as session:
         rows = session.execute(in_full, {"id": submission_id}).all()
         if not rows:
@@ -82,12 +87,12 @@ def get_submission(
 
 
 @lru_cache(1024)
-def _statements(settings: Settings, viewer: Viewer) -> tuple[Select[Status], Select[Any]]:
+def _statements(settings: Settings, viewer: Viewer) -> tuple[Select[Status, int, int], Select[Any]]:
     """At a deadline hundreds of open pages ask, so each viewer's statements are built once."""
     chosen = (Submission.id == bindparam("id"), visible_submissions(settings, viewer))
     is_shared = shared_sources(settings, viewer).label("is_shared")
     in_full = _ROW_FOR_EACH_JUDGING.add_columns(is_shared).where(*chosen)
-    return select(Submission.status).where(*chosen), in_full
+    return select(Submission.status, Submission.problem_id, _ACTIVE_VERSION).where(*chosen), in_full
 
 
 def _view(service: Service, viewer: Viewer, rows: Any, is_owner: bool) -> SubmissionView:

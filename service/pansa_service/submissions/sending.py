@@ -83,7 +83,7 @@ def submit(
         active = admission.tests_for(session, viewer, problem_name, language)
         entry = entering.entry_for(session, viewer, user, active.problem, named, now, language)
         require_open(session, viewer, active.problem)
-        admission.check_room(session, service.settings, user, Submission)
+        admission.check_room(session, service.settings, user, Submission, active)
         submission = Submission(
             **vars(entry),
             user_id=user.id,
