@@ -61,7 +61,8 @@ def rows(site, query):
 
 
 def only_if_over(topic, seconds, read, is_over):
-    assert is_over(state := read())
+    state = read()
+    assert is_over(state)
     return state
 
 

@@ -5,6 +5,7 @@ import pytest
 from pansa_service.errors import Conflict
 from pansa_service.problems import notes
 from pansa_service.problems.states import delete_problem
+from tests.support.pages import Tab
 from tests.support.results import copy_tiny, send
 
 WA = ("WA", 0, 100)
@@ -34,6 +35,14 @@ def test_a_note_is_its_writers_alone_and_a_second_tab_cannot_undo_it(site, learn
     admin.call("PATCH", "/problems/tiny/state", json={"hidden": True})
     (kept,) = learner.get("/notes").json["items"]
     assert (kept["text"], kept["titles"]) == (text, {})
+    assert save(site.user("other"), "").status_code == 404
+    assert learner.get("/problems/1000/note").status_code == 404  # an alias tells of the problem
+    tab = Tab(site, learner)
+    address = tab.get("/notes").page.select_one("section a.button")["href"]
+    assert tab.text(address, ".eyebrow").strip("← \u2068\u2069") == "tiny"
+    for _ in range(2):
+        assert tab.post(address, {"text": "", "version": 1}).location == "/notes"
+    assert learner.get("/notes").json["items"] == []
 
 
 def test_notes_are_bounded(site, learner, monkeypatch):

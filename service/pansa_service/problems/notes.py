@@ -4,12 +4,14 @@ Every function here acts on the viewer's own notes and takes no user's name, so 
 administrator can ask for another's. Nothing about a note enters the audit log.
 """
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
+from sqlalchemy.orm import Session
 
 from pansa_service.access.permissions import require_user
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_problems
 from pansa_service.errors import Conflict, Forbidden, Invalid, TooLarge
+from pansa_service.names import name_key
 from pansa_service.problems.finding import find_problem
 from pansa_service.service import Service
 from pansa_service.storage.columns import MAX_ID
@@ -28,10 +30,10 @@ class NoteView(View):
 
 
 def get_note(service: Service, viewer: Viewer, name: str) -> NoteView:
-    user_id = _require_reach(viewer)
+    user_id = _require_user_outside_exam(viewer)
     with service.database.read() as session:
-        problem = find_problem(session, viewer, name)
-        return _view(problem, session.get(Note, (user_id, problem.id)))
+        problem, is_visible = _find_noted(session, viewer, name)
+        return _view(problem, session.get(Note, (user_id, problem.id)), is_visible)
 
 
 def list_notes(
@@ -41,12 +43,16 @@ def list_notes(
     query = (
         select(Note, Problem, visible_problems(viewer).label("is_visible"))
         .join_from(Note, Problem)
-        .where(Note.user_id == _require_reach(viewer), Note.text != "", Note.problem_id < cursor)
+        .where(
+            Note.user_id == _require_user_outside_exam(viewer),
+            Note.text != "",
+            Note.problem_id < cursor,
+        )
         .order_by(Note.problem_id.desc())
     )
     with service.database.read() as session:
         rows = session.execute(query.limit(limit + 1)).all()
-    items = [_view(problem, note, is_visible=shown) for note, problem, shown in rows[:limit]]
+    items = [_view(problem, note, shown) for note, problem, shown in rows[:limit]]
     return Page(items=items, next=str(rows[limit - 1].Problem.id) if len(rows) > limit else None)
 
 
@@ -54,14 +60,14 @@ def save_note(
     service: Service, viewer: Viewer, name: str, text: str, *, based_on: int | None = None
 ) -> NoteView:
     """An empty text removes the note. `based_on` is the version that its writer was looking at."""
-    user_id = _require_reach(viewer)
+    user_id = _require_user_outside_exam(viewer)
     text = _checked(text)
     with service.database.write() as session:
         # One save of a user at a time, so that versions and sizes are compared exactly.
         session.execute(select(User.id).filter_by(id=user_id).with_for_update(key_share=True))
-        problem = find_problem(session, viewer, name)
+        problem, is_visible = _find_noted(session, viewer, name)
         note = session.get(Note, (user_id, problem.id))
-        before = _view(problem, note)
+        before = _view(problem, note, is_visible)
         if before.text == text:  # as with the second half of a double click
             return before
         if based_on not in (None, before.version):
@@ -77,10 +83,19 @@ def save_note(
         note = note or Note(user_id=user_id, problem_id=problem.id)
         note.text, note.version = text, before.version + 1
         session.add(note)
-        return _view(problem, note)
+        return _view(problem, note, is_visible)
 
 
-def _require_reach(viewer: Viewer) -> int:
+def _find_noted(session: Session, viewer: Viewer, name: str) -> tuple[Problem, bool]:
+    """The problem, and whether the viewer may see it. A hidden one needs its slug, and a note."""
+    has_note = exists().where(Note.user_id == viewer.id, Note.problem_id == Problem.id)
+    noted = select(Problem, visible_problems(viewer).label("is_visible")).where(has_note)
+    if found := session.execute(noted.where(Problem.slug == name_key(name))).first():
+        return found.Problem, found.is_visible
+    return find_problem(session, viewer, name), True
+
+
+def _require_user_outside_exam(viewer: Viewer) -> int:
     user_id = require_user(viewer)
     if viewer.sitting:
         raise Forbidden("Your notes are put away while you sit an exam, and come back after it.")
@@ -102,7 +117,7 @@ def _checked(text: str) -> str:
     return text
 
 
-def _view(problem: Problem, note: Note | None, *, is_visible: bool = True) -> NoteView:
+def _view(problem: Problem, note: Note | None, is_visible: bool) -> NoteView:
     return NoteView(
         problem=problem.slug,
         titles=problem.titles if is_visible else {},

@@ -52,12 +52,12 @@ def save(slug: str) -> ResponseReturnValue:
     except Refusal as refusal:
         return _refused(slug, form, refusal)
     flash(_("Your note is saved.") if saved.text else _("Your note is removed."))
-    return see_other(_problem_address(saved.problem))
+    return see_other(_way_back(saved.problem, saved))
 
 
 def _refused(slug: str, form: NoteForm, refusal: Refusal) -> ResponseReturnValue:
     saved, is_stale = None, False
-    with suppress(Refusal):  # an exam may have begun, or the problem been hidden
+    with suppress(Refusal):  # an exam may have begun
         saved = notes.get_note(current_service(), viewer(), slug)
         if is_stale := isinstance(refusal, Conflict):  # the page will show what a save replaces
             form.version.data = str(saved.version)
@@ -65,9 +65,11 @@ def _refused(slug: str, form: NoteForm, refusal: Refusal) -> ResponseReturnValue
 
 
 def _context(slug: str, saved: NoteView | None) -> dict[str, object]:
-    address = _problem_address(slug)
-    return {"slug": slug, "saved": saved, "problem_address": address, "most": notes.MAX_NOTE_LENGTH}
+    way_back = _way_back(slug, saved)
+    return {"slug": slug, "saved": saved, "way_back": way_back, "most": notes.MAX_NOTE_LENGTH}
 
 
-def _problem_address(slug: str) -> str:
+def _way_back(slug: str, saved: NoteView | None) -> str:
+    if saved and not saved.titles:  # the problem has been hidden
+        return url_for(".index")
     return url_for("solving.show", slug=slug, round=request.args.get("round"))
