@@ -10,7 +10,7 @@ from pansa_cli.progress import progress_bars
 from pansa_cli.terminal import Failed, say
 from pansa_problems.messages import joined, message
 from pansa_service.access.viewer import HOST
-from pansa_service.collections import managing
+from pansa_service.collections import failed_builds, managing
 from pansa_service.collections.importing import Imported, import_collection
 from pansa_service.collections.managing import CollectionView
 from pansa_service.collections.removing import remove_collection
@@ -58,9 +58,9 @@ def list_(slug: str | None) -> None:
             return
         for view in managing.list_collections(service, HOST).items:
             _show(view)
-        for build in managing.list_failed_builds(service, HOST, limit=_ALL).items:
+        for build in failed_builds.list_failed_builds(service, HOST, limit=_ALL).items:
             say(joined([build.problem, build.reason], ": "), colour="red")
-        if advice := managing.build_trouble(service, HOST).to_install:
+        if advice := failed_builds.build_trouble(service, HOST).to_install:
             say(advice, colour="yellow")
 
 
@@ -84,7 +84,7 @@ def show(slug: str) -> None:
 def retry() -> None:
     """Let the problems whose builds failed be built again."""
     with opened_service() as service:
-        count = managing.retry_failed_builds(service, HOST)
+        count = failed_builds.retry_failed_builds(service, HOST)
     say(message("Problems to be built again: %(count)s", count=count))
 
 

@@ -6,7 +6,12 @@ from pydantic import BaseModel, Field
 from pansa_service.api.access import caller, for_users
 from pansa_service.api.inputs import Body
 from pansa_service.collections import managing
-from pansa_service.collections.managing import CollectionView, FailedBuild, Remark
+from pansa_service.collections.failed_builds import (
+    FailedBuild,
+    list_failed_builds,
+    retry_failed_builds,
+)
+from pansa_service.collections.managing import CollectionView, Remark
 from pansa_service.collections.removing import Removed, remove_collection
 from pansa_service.http.context import current_service
 from pansa_service.views import MAX_PAGE_SIZE, PAGE_SIZE, Page, View
@@ -87,7 +92,7 @@ def remarks(slug: str, query: NamePaging) -> Page[Remark]:
 @routes.output(FailedBuildPage)
 def failed_builds(query: NamePaging) -> Page[FailedBuild]:
     """List the problems from collections whose first tests could not be built"""
-    return managing.list_failed_builds(current_service(), caller(), **dict(query))
+    return list_failed_builds(current_service(), caller(), **dict(query))
 
 
 @routes.post("/failed-builds/retry")
@@ -95,4 +100,4 @@ def failed_builds(query: NamePaging) -> Page[FailedBuild]:
 @routes.output(Retried)
 def retry() -> Retried:
     """Let all of those be built again"""
-    return Retried(count=managing.retry_failed_builds(current_service(), caller()))
+    return Retried(count=retry_failed_builds(current_service(), caller()))

@@ -3,7 +3,7 @@
 from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from pansa_service.collections import managing
+from pansa_service.collections import failed_builds, managing
 from pansa_service.collections.removing import remove_collection
 from pansa_service.http.context import current_service
 from pansa_service.web.addresses import see_other
@@ -20,15 +20,15 @@ def index() -> ResponseReturnValue:
     return render_template(
         "admin/collections.html",
         collections=managing.list_collections(service, viewer()).items,
-        failures=managing.list_failed_builds(service, viewer(), cursor=cursor),
-        trouble=managing.build_trouble(service, viewer()),
+        failures=failed_builds.list_failed_builds(service, viewer(), cursor=cursor),
+        trouble=failed_builds.build_trouble(service, viewer()),
     )
 
 
 @routes.post("")
 def retry() -> ResponseReturnValue:
     with refusal_flashed():
-        count = managing.retry_failed_builds(current_service(), viewer())
+        count = failed_builds.retry_failed_builds(current_service(), viewer())
         flash(_("Problems to be built again: %(count)s", count=count))
     return see_other(url_for(".index"))
 

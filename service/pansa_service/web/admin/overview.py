@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.permissions import MANAGE_COLLECTIONS, SITE, WATCH_SITE, may
 from pansa_service.authoring.drafts.reading import list_drafts
-from pansa_service.collections.managing import build_trouble
+from pansa_service.collections.failed_builds import build_trouble
 from pansa_service.http.context import current_service
 from pansa_service.operations import health
 from pansa_service.problems.states import list_states
