@@ -197,6 +197,27 @@ def test_a_failed_build_is_no_verdict_and_a_later_one_grades(site, admin, learne
     assert admin.get("/failed-builds").json["items"] == []
 
 
+def test_a_failed_update_is_listed_and_can_be_tried_again(site, admin, load):
+    def listed():
+        builds = admin.get("/failed-builds").json["items"]
+        return [(it["version"], it["is_update"]) for it in builds]
+
+    load()
+    admin.get("/problems/77")
+    site.work()
+    load(BROKEN)
+    site.work()
+    assert (listed(), admin.get("/problems/77").json["test_set"]) == ([(2, True)], 1)
+    assert "Failed builds (1)" in Tab(site, admin).text("/admin")
+    assert "The earlier tests still grade" in Tab(site, admin).text("/admin/collections")
+
+    assert [admin.post("/failed-builds/retry").json["count"] for _ in range(2)] == [1, 0]
+    site.work()
+    assert listed() == [(3, True)]
+    load()
+    assert listed() == []
+
+
 def test_nobody_waits_for_a_build_that_needs_an_administrator(site, learner, load, monkeypatch):
     load({"generator_b.cpp": "int main() {}\n"})
     sent = learner.submit(DOUBLE, "77")

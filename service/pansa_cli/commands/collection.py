@@ -60,6 +60,8 @@ def list_(slug: str | None) -> None:
             _show(view)
         for build in failed_builds.list_failed_builds(service, HOST, limit=_ALL).items:
             say(joined([build.problem, build.reason], ": "), colour="red")
+            if build.is_update:
+                say(message("This was an update. The earlier tests still grade."))
         if advice := failed_builds.build_trouble(service, HOST).to_install:
             say(advice, colour="yellow")
 

@@ -91,7 +91,7 @@ def remarks(slug: str, query: NamePaging) -> Page[Remark]:
 @routes.input(NamePaging, location="query", arg_name="query")
 @routes.output(FailedBuildPage)
 def failed_builds(query: NamePaging) -> Page[FailedBuild]:
-    """List the problems from collections whose first tests could not be built"""
+    """List the problems from collections whose first tests or update could not be built"""
     return list_failed_builds(current_service(), caller(), **dict(query))
 
 

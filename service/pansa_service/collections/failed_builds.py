@@ -11,33 +11,44 @@ from pansa_service.access.permissions import MANAGE_COLLECTIONS, SITE, require
 from pansa_service.access.viewer import Viewer
 from pansa_service.names import printable
 from pansa_service.operations import audit
-from pansa_service.problems.finding import latest_version, lock_problem
+from pansa_service.problems.finding import lock_problem
 from pansa_service.problems.first_builds import IS_FIRST_BUILD, lacking, start_if_needed
+from pansa_service.problems.revisions import package_refusals
 from pansa_service.queue import leases, workers
 from pansa_service.service import Service
 from pansa_service.storage.models import (
     Job,
     Origin,
     Problem,
+    Revision,
     Submission,
     TestSetRow,
 )
 from pansa_service.storage.states import Status, TestSetStatus
+from pansa_service.testsets.building import queue_build
 from pansa_service.views import PAGE_SIZE, Page, View, page_of
 
 _Other = aliased(TestSetRow)
-# Of a `TestSetRow`: the last try at the first tests of a collection's problem, which gave none.
+_ANOTHER = exists().where(_Other.problem_id == TestSetRow.problem_id).correlate(TestSetRow)
+_ORIGIN = exists().where(Origin.problem_id == TestSetRow.problem_id).correlate(TestSetRow)
+# These are conditions on the `TestSetRow` in a query.
+_LEFT_NO_TESTS = _ORIGIN & ~_ANOTHER.where(
+    _Other.status.in_((TestSetStatus.ACTIVE, TestSetStatus.BUILDING, TestSetStatus.UNBUILT))
+)
+# An import made it from a changed folder, and an earlier package still grades.
+_IS_FAILED_UPDATE = (
+    (TestSetRow.status == TestSetStatus.FAILED)
+    & _ORIGIN.where(Origin.revision_id == TestSetRow.revision_id)
+    & _ANOTHER.where(
+        _Other.status == TestSetStatus.ACTIVE, _Other.revision_id < TestSetRow.revision_id
+    )
+)
 HAS_FAILED = (
     TestSetRow.status.in_((TestSetStatus.FAILED, TestSetStatus.CANCELLED))
-    & exists().where(Origin.problem_id == TestSetRow.problem_id).correlate(TestSetRow)
-    & ~exists()
-    .where(
-        _Other.problem_id == TestSetRow.problem_id,
-        _Other.status.in_((TestSetStatus.ACTIVE, TestSetStatus.BUILDING, TestSetStatus.UNBUILT))
-        | (_Other.version > TestSetRow.version),
-    )
-    .correlate(TestSetRow)
+    & ~_ANOTHER.where(_Other.version > TestSetRow.version)
+    & (_LEFT_NO_TESTS | _IS_FAILED_UPDATE)
 )
+_FAILURES = select(TestSetRow, _IS_FAILED_UPDATE.label("is_update")).where(HAS_FAILED)
 
 
 class FailedBuild(View):
@@ -45,7 +56,8 @@ class FailedBuild(View):
     titles: dict[str, str]
     version: int
     reason: Text
-    waiting: int  # submissions
+    is_update: bool  # the problem goes on grading with the tests that it had
+    waiting: int  # submissions, for first tests
 
 
 class BuildTrouble(View):
@@ -61,7 +73,7 @@ def list_failed_builds(
     waiting = select(func.count()).where(
         Submission.problem_id == TestSetRow.problem_id, Submission.status == Status.QUEUED
     )
-    query = select(TestSetRow, waiting.scalar_subquery()).join(Problem).where(HAS_FAILED)
+    query = _FAILURES.add_columns(waiting.scalar_subquery()).join(Problem)
     query = query.where(Problem.slug > printable(cursor or "")).order_by(Problem.slug)
     with service.database.read() as session:
         rows = session.execute(query.options(undefer(TestSetRow.report)).limit(limit + 1))
@@ -71,9 +83,10 @@ def list_failed_builds(
                 titles=row.problem.titles,
                 version=row.version,
                 reason=_reason(row),
-                waiting=count,
+                is_update=is_update,
+                waiting=0 if is_update else count,
             )
-            for row, count in rows
+            for row, is_update, count in rows
         ]
     return page_of(found, limit, lambda build: build.problem)
 
@@ -92,29 +105,40 @@ def build_trouble(service: Service, viewer: Viewer) -> BuildTrouble:
 
 
 def retry_failed_builds(service: Service, viewer: Viewer) -> int:
-    """Give each a new unbuilt version. Those that are needed now are built at once."""
+    """Give each a new version with a new seed. First tests wait until they are needed."""
     require(viewer, MANAGE_COLLECTIONS, SITE)
-    failures = select(TestSetRow).where(HAS_FAILED)
     with service.database.read() as session:
-        problems = [row.problem for row in session.scalars(failures)]
-    for problem in problems:
+        failures = session.execute(_FAILURES).all()
+    for failed, is_update in failures:
+        _retry(service, failed, is_update)
+    if failures:
         with service.database.write() as session:
-            lock_problem(session, problem)
-            if failed := session.scalar(failures.filter_by(problem_id=problem.id)):
-                session.add(_another_try(failed, latest_version(session, problem.id) + 1))
-                start_if_needed(session, problem.id)
-    if problems:
-        with service.database.write() as session:
-            audit.record(session, viewer, "retry failed builds", str(len(problems)))
+            audit.record(session, viewer, "retry failed builds", str(len(failures)))
         service.announce()
-    return len(problems)
+    return len(failures)
 
 
-def _another_try(failed: TestSetRow, version: int) -> TestSetRow:
+def _retry(service: Service, failed: TestSetRow, is_update: bool) -> None:
+    with package_refusals():
+        update = service.library.package(failed.revision_id) if is_update else None
+    with service.database.write() as session:
+        lock_problem(session, failed.problem)
+        now = session.execute(_FAILURES.where(TestSetRow.id == failed.id)).first()
+        if now is None or now.is_update != is_update:  # somebody else has acted on it meanwhile
+            return
+        if update:
+            revision = session.get_one(Revision, failed.revision_id)
+            queue_build(session, revision, update, failed.checks, activate=True, as_imported=True)
+        else:
+            session.add(_unbuilt_again(failed))
+            start_if_needed(session, failed.problem_id)
+
+
+def _unbuilt_again(failed: TestSetRow) -> TestSetRow:
     same = ("problem_id", "revision_id", "as_imported", "hide", "empty_output_ok", "limits")
     return TestSetRow(
         **{name: getattr(failed, name) for name in (*same, "checker_toolchains", "all_toolchains")},
-        version=version,
+        version=failed.version + 1,
         status=TestSetStatus.UNBUILT,
         seed=draw_seed(),
         checks=Checks.QUICK,

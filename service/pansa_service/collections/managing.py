@@ -29,7 +29,7 @@ class CollectionView(View):
     hidden: bool
     problems: int
     built: int  # of those, the ones with active tests
-    failed: int  # and the ones whose first tests could not be built
+    failed: int  # and the ones whose first tests, or whose update, could not be built
     remarks: int  # folders that were skipped, or not taken whole
     imported_at: When | None  # null until an import has run to its end
 
