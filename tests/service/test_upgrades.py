@@ -4,14 +4,8 @@ It reaches today's schema in four ways: its backup is restored, or its database 
 it lies, on SQLite and on PostgreSQL.
 """
 
-import hashlib
-import io
-import json
 import lzma
-import re
-import zipfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from sqlalchemy import delete, func, select
@@ -28,58 +22,11 @@ from pansa_service.storage import schema
 from pansa_service.storage.database import DATABASE_FILE, Database
 from pansa_service.storage.models import Job
 from pansa_service.storage.states import JobKind
+from tests.support.releases import RELEASES, changed_answers, recorded_in
 from tests.support.site import PASSWORD, Caller, Site
 
-RELEASE = Path(__file__).parents[1] / "fixtures" / "releases" / "ac9bd70"
-RECORDED = json.loads(lzma.decompress((RELEASE / "answers.json.xz").read_bytes()))
-
-# Each is a pattern for "PATH FIELD", with the reason why today's answer is another.
-DELIBERATE = {}
-# Wording that was mended, wherever it stands.
-REWORDED = {"Only an administrator may do this.": "Only a teacher or an administrator may do this."}
-
-
-def content(response):
-    """An answer as it was recorded: JSON, or the hash of a file or of each file in a zip."""
-    if response.is_json:
-        return response.json
-    if response.mimetype == "application/zip":
-        with zipfile.ZipFile(io.BytesIO(response.data)) as files:
-            return {name: hashlib.sha256(files.read(name)).hexdigest() for name in files.namelist()}
-    return hashlib.sha256(response.data).hexdigest() if response.status_code == 200 else None
-
-
-def differences(old, new, field=""):
-    """Each recorded value that is now another or is gone. A new field is no difference."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key, value in old.items():
-            yield from differences(value, new.get(key, "(gone)"), f"{field}.{key}")
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for index, pair in enumerate(zip(old, new, strict=True)):
-            yield from differences(*pair, f"{field}.{index}")
-    elif new not in (old, REWORDED.get(str(old), old)):
-        yield field, old, new
-
-
-def changed_answers(site, *, every_asker):
-    """Without `every_asker` only the administrator asks, who is shown the most."""
-    client, changed = site.app.test_client(), {}
-    for answer in RECORDED["answers"]:
-        old = {"status": answer["status"], "body": answer["body"]}
-        askers = answer["askers"]
-        for name, language in (
-            askers if every_asker else [a for a in askers if a[0] == "teacher"][:1]
-        ):
-            headers = {"Accept-Language": language}
-            if token := RECORDED["tokens"].get(name):
-                headers["Authorization"] = f"Bearer {token}"
-            response = client.get(answer["path"], headers=headers)
-            new = {"status": response.status_code, "body": content(response)}
-            for field, was, now in differences(old, new):
-                place = f"{answer['path'].removeprefix('/api/v1')} {field}"
-                if not any(re.fullmatch(pattern, place) for pattern in DELIBERATE):
-                    changed[place] = (name, language, was, now)
-    return changed
+RELEASE = RELEASES / "ac9bd70"
+RECORDED = recorded_in(RELEASE)
 
 
 @pytest.fixture
@@ -137,14 +84,14 @@ def drop_jobs(site):
 @pytest.mark.parametrize("way", ["restored", "in place"])
 def test_every_answer_is_the_same(upgraded, database, way):
     every_asker = (database, way) == ("sqlite", "in place")  # who may see what is decided alike
-    assert changed_answers(upgraded(database, way), every_asker=every_asker) == {}
+    assert changed_answers(upgraded(database, way), RECORDED, every_asker=every_asker) == {}
 
 
 def test_a_backup_of_the_upgraded_database_restores_on_the_other_kind(upgraded, database, tmp_path):
     save_backup(upgraded(database).service.settings, tmp_path / "again.backup")
     other = "postgresql" if database == "sqlite" else "sqlite"
     site = upgraded(other, "restored", tmp_path / "again.backup")
-    assert changed_answers(site, every_asker=False) == {}
+    assert changed_answers(site, RECORDED, every_asker=False) == {}
     assert sign_in(site.service, "민지", PASSWORD).viewer.name == "민지"
 
 
