@@ -1,4 +1,4 @@
-# For a kernel without Landlock; see docs/compose.md.
+# For a kernel without Landlock; see docs/deployment.md.
 #
 #   docker compose -f docker-compose.yml -f docker-compose.bubblewrap.yml up --detach
 #

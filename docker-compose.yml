@@ -1,4 +1,4 @@
-# Pansa on PostgreSQL and Redis; see docs/compose.md.
+# Pansa on PostgreSQL and Redis; see docs/deployment.md.
 #
 #   echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" > .env
 #   docker compose up --detach --scale worker=4

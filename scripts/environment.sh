@@ -8,7 +8,7 @@ fail() {
 
 require_linux() {
     [ "$(uname -s)" = Linux ] ||
-        fail "Pansa runs on Linux: use WSL2 on Windows, Docker on macOS (see docs/compose.md)."
+        fail "Pansa runs on Linux: use WSL2 on Windows, Docker on macOS (see docs/deployment.md)."
 }
 
 # Sets $python to $PYTHON, or else to the first one on PATH that will do.

@@ -143,7 +143,7 @@ def test_behind_a_pooler_another_clients_notifications_do_not_pile_up(pooled_url
 
 
 def test_the_manuals_url_verifies_the_servers_certificate(own_postgres, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/operations.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/deployment.md").read_text()
     query = re.search(r"PANSA_DATABASE_URL=\S*(\?sslmode=verify-full&sslrootcert=)", manual)[1]
     certificate, key = self_signed(tmp_path)
     data = own_postgres.folder / "data"
