@@ -1,4 +1,4 @@
-"""One problem's part of the benchmark: a mutant, its two searches, and a check of what they show."""
+"""One problem's part of the benchmark: a mutant, its two searches, and a check of each result."""
 
 import statistics
 import time

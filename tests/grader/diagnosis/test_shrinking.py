@@ -72,6 +72,10 @@ def number(r):
     return r.count()
 
 
+def any_number(r):
+    return int(r.word("0123456789"))
+
+
 def a_list(r):
     return r.ints(r.count())
 
@@ -119,6 +123,12 @@ def permutation(r):
     values = a_list(r)
     assert sorted(values) == list(range(1, len(values) + 1))
     return values
+
+
+def thrice(r):
+    word = r.word("abcxyz")
+    assert word == word[: len(word) // 3] * 3
+    return word
 
 
 def is_connected(n, edges):
@@ -214,6 +224,8 @@ def holds_77(value):
         (maze, "3 4\n1011\n0110\n1101\n", lambda rows: "010" in rows[-1] + "0", "1 2\n01\n"),
         (brackets, "(()((())))()(())\n", lambda word: "(((" in word, "((()))\n"),
         (lambda r: r.word("abcxyz"), "zyxxcba\n", lambda w: len(set(w)) < len(w), "aa\n"),
+        (thrice, "abzc" * 3 + "\n", lambda word: "z" in word, "zzz\n"),
+        (any_number, "778" + "5" * 30 + "\n", lambda n: n == 11 or n > 99, "11\n"),
         (lambda r: r.ints(3), "50 50 9\n", lambda v: v[0] == v[1] > 0, "1 1 0\n"),
         (permutation, "6\n2 4 6 5 1 3\n", lambda v: v[0] < v[-1] < max(v), "3\n1 3 2\n"),
         (parents, "7\n1 2 3 4 4 4\n", lambda v: max(map(v.count, v)) > 2, "4\n1 1 1\n"),
@@ -333,6 +345,13 @@ def test_exploring_finds_the_values_that_a_shorter_input_needs():
     assert attempts.data.startswith(b"4\n")
     explore(attempts, Random(1), 200)
     assert attempts.data == b"1\n120\n"
+
+
+def test_exploring_finds_the_values_that_a_shorter_number_needs():
+    attempts = attempts_on(lambda r: r.ints(2, 0), "0 50\n", lambda v: v[1] == 50 or min(v) > 1)
+    assert attempts.data == b"0 50\n"
+    explore(attempts, Random(1), 100)
+    assert attempts.data == b"2 2\n"
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,7 @@ class _Search:
                     best = min(best, self._shrink(data), key=lambda attempts: attempts.weight)
                     if self._is_small_enough():
                         return
-        if not self._is_small_enough():
+        if not (self._sources and self._is_small_enough()):  # one test says little of the least
             self._stage = self._subject.runner.budget(_EXPLORING_MS)
             explore(best, Random(self._cases.seed), _EXPLORING_TRIES)
 

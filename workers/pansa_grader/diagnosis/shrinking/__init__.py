@@ -56,26 +56,31 @@ def shrink(
 def explore(attempts: Attempts, random: Random, tries: int) -> None:
     """Go on from where `shrink` stuck, by editing the shorter inputs that were seen to pass.
 
-    Dropping an item often mends the failure only because the remaining values do not suit it.
+    Dropping an item or a digit often mends the failure only because the other values do not suit
+    it. The first `tries` look for fewer cells, and as many more for fewer bytes.
     """
-    for _ in range(tries):
-        cells = attempts.weight[0]
-        shorter = [d for d in attempts.near_misses[-_NEAR_MISSES:] if count_cells(d) < cells]
-        if not shorter:
-            return
-        candidate = edited(Text(random.choice(shorter)), random, may_grow=False)
-        if count_cells(candidate) < cells and attempts.keeps(candidate):
-            _repeat_passes(attempts)
+    for measures in (slice(1), slice(2)):
+        for _ in range(tries):
+            best = attempts.weight[measures]
+            shorter = [data for weight, data in attempts.near_misses if weight[measures] < best]
+            if not shorter:
+                break
+            candidate = edited(Text(random.choice(shorter[-_NEAR_MISSES:])), random, may_grow=False)
+            if attempts.scale.weight(candidate)[measures] < best and attempts.keeps(candidate):
+                _repeat_passes(attempts)
 
 
 def _repeat_passes(attempts: Attempts) -> None:
-    """Items go before values fall, as low values leave less room to drop items."""
-    if integer(attempts.data.removesuffix(b"\n")) is not None:
-        find_least(attempts)
-        return
+    """Drop items and lower values until neither helps.
+
+    Dropping comes first, as low values leave less room for it.
+    """
     lower_parameters(attempts)
     idle_rounds = 0
     while idle_rounds < _MOST_IDLE_ROUNDS:
+        if integer(attempts.data.removesuffix(b"\n")) is not None:
+            find_least(attempts)
+            return
         if attempts.weight[0] > _MANY_CELLS and attempts.improves(drop_all_but_ends):
             continue
         if attempts.improves(drop_quickly):

@@ -9,7 +9,7 @@ from enum import IntEnum
 from hashlib import blake2b
 
 from pansa_grader.diagnosis.shrinking.declared import Declared
-from pansa_grader.diagnosis.shrinking.text import Place, Scale, Text
+from pansa_grader.diagnosis.shrinking.text import Place, Scale, Text, Weight
 
 Check = Callable[[bytes], bool]
 
@@ -39,7 +39,9 @@ class Attempts:
         self.scale = Scale(declared.simplest_first)
         self.weight = self.scale.weight(data)
         self.fails = fails
-        self.near_misses: list[bytes] = []  # small valid inputs that were lighter, and passed
+        self.near_misses: list[
+            tuple[Weight, bytes]
+        ] = []  # small inputs that were shorter, and passed
         # What the passes that drop have learnt about the best, for those that change values.
         self.counts: set[Place] = set()
         self.rows_of_characters: list[range] = []
@@ -74,8 +76,8 @@ class Attempts:
             self.data, self.weight = data, weight
             return Outcome.KEPT
         self._passed.add(key)
-        if weight[0] < self.weight[0] and len(data) < _NEAR_MISS_BYTES:
-            self.near_misses.append(data)
+        if weight[:2] < self.weight[:2] and len(data) < _NEAR_MISS_BYTES:
+            self.near_misses.append((weight, data))
         return Outcome.PASSES
 
     def keeps(self, data: bytes) -> bool:

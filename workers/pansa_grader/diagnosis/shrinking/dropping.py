@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice, product
+from operator import eq
 
 from pansa_grader.diagnosis.shrinking.attempts import Attempts, Outcome
 from pansa_grader.diagnosis.shrinking.blocks import block_bounds
 from pansa_grader.diagnosis.shrinking.cuts import Cut, draft_of, with_numbers
 from pansa_grader.diagnosis.shrinking.graphs import shrink_graphs
-from pansa_grader.diagnosis.shrinking.layouts import in_blocks, one_each
+from pansa_grader.diagnosis.shrinking.layouts import in_blocks, one_each, repeated
 from pansa_grader.diagnosis.shrinking.spans import (
     HEADER_TOKENS,
     Axis,
@@ -256,3 +257,11 @@ def _word(text: Text, rows: range, column: int) -> Iterator[Span]:
     token = text.lines[rows.start][column]
     if len(token) > 1 and (integer(token) is None or (len(token) > 2 and not token.strip(b"01"))):
         yield Span(Axis.CHARACTERS, rows, one_each(len(token)), column)
+        for repeats in (2, 3):
+            length, spare = divmod(len(token), repeats)
+            if length > 1 and not spare and _is_mostly_periodic(token, length):
+                yield Span(Axis.CHARACTERS, rows, repeated(length, repeats), column)
+
+
+def _is_mostly_periodic(word: bytes, period: int) -> bool:
+    return 2 * sum(map(eq, word, word[period:])) >= len(word) - period

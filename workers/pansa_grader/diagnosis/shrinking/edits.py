@@ -25,7 +25,7 @@ def edited(text: Text, random: Random, *, may_grow: bool) -> bytes:
 
 def _values(text: Text) -> list[Place]:
     """The integers that are unlikely to be counts, as no list has their length."""
-    lengths = {len(text.lines) - 1, *map(len, text.runs[1:]), *map(len, text.lines[1:])}
+    lengths = {len(text.lines) - 1, *map(len, text.runs[1:]), *map(len, text.lines[1:])} - {0}
     values = [
         (row, column)
         for (row, column), value in text.numbers.items()

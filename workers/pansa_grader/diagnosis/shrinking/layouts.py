@@ -28,6 +28,11 @@ def one_each(count: int) -> Layout:
     return Layout(count, count, lambda kept: kept)
 
 
+def repeated(count: int, repeats: int) -> Layout:
+    """A list of `count` items that is written `repeats` times."""
+    return _regular(count, doubt=0, repeats=repeats)
+
+
 def in_blocks(bounds: Sequence[int]) -> Layout:
     """Items of different lengths: item i runs from `bounds[i]` up to `bounds[i + 1]`."""
     first = bounds[0]
