@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import astuple, dataclass, replace
+from statistics import mode
 from typing import Self
 
 from pansa_grader import checkers, protocols
@@ -164,7 +165,7 @@ class ProblemTools:
         return protocols.broken_rule(validator, self.run(validator, data, args=args))
 
     def place(self, data: bytes) -> Group:
-        """The first secret group that takes this input."""
+        """The first secret group that takes this input, with the checker's arguments for it."""
         used = {test.group for test in self.package.tests if test.group.split("/")[0] == SECRET}
         groups = [group for group in self.package.root.walk() if group.name in used]
         are_alike = all(group.validator_args == groups[0].validator_args for group in groups)
@@ -173,9 +174,14 @@ class ProblemTools:
         rule = message("The problem has no secret tests.")
         for group in groups:
             if (broken := self.complaint(data, group.validator_args)) is None:
-                return group
+                return self._checked_like_its_tests(group)
             rule = broken
         raise InvalidInput(rule)
+
+    def _checked_like_its_tests(self, group: Group) -> Group:
+        """Each test may set a tolerance of its own, and a new input needs one too."""
+        used = [test.checker_args for test in self.package.tests if test.group == group.name]
+        return group if group.checker_args in used else replace(group, checker_args=mode(used))
 
     def check(self, output: bytes, case: Case) -> Checked:
         """Whether `output` is a right answer to the case."""

@@ -7,7 +7,7 @@ import pytest
 
 from pansa_grader.diagnosis import NothingTried, diagnose, find_exposures, shrink_test, try_inputs
 from pansa_problems.diagnoses import lacks
-from pansa_problems.package import Program, Requirement, Solution
+from pansa_problems.package import Comparison, Program, Requirement, Solution
 from pansa_problems.results import Judgement
 from pansa_problems.testsets import TestCase, content_hash
 from pansa_problems.verdicts import Verdict
@@ -164,6 +164,13 @@ def test_a_reference_that_crashes_or_varies_proves_nothing(explain, otherwise):
 def test_a_checker_that_refuses_the_references_own_answer_proves_nothing(explain):
     checker = Program.from_source("exit(42 if int(input()) >= 0 else 43)", "checker")
     assert explain(CORRECT, output_validator=checker).counterexample is None
+
+
+def test_a_tolerance_that_each_test_sets_holds_on_new_inputs(explain, tiny_package):
+    tests = tuple(replace(t, checker_args=("float_tolerance", "1e-6")) for t in tiny_package.tests)
+    decimals = READ + "print(sum(values) + 0.0 if min(values) < 0 else sum(values))"
+    found = explain(decimals, tests=tests, comparison=Comparison.TOKENS)
+    assert (found.counterexample, found.inputs_tried > 10) == (None, True)
 
 
 def test_what_a_problem_lacks_is_listed_with_the_most_useful_first(tiny_package):
