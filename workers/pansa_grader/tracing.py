@@ -6,7 +6,6 @@ therefore tells nothing of a test that the page does not tell already.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from pansa_grader.languages import TOOLKITS
 from pansa_grader.languages.toolkit import ConfirmedRun
@@ -36,18 +35,17 @@ def trace_failure(
         return None
     runs = _failed_runs(test_set, results, counterexample)
     small = (found for found in runs if len(found[1].input.encode()) <= MAX_INPUT_BYTES)
-    for sample, run in islice(small, 1):
-        if trace := TOOLKITS[language].trace(
-            runner, program, runner.limits(test_set, language), run
-        ):
-            return replace(trace, sample=sample)
-    return None
+    sample, run = next(small, (None, None))
+    if run is None:
+        return None
+    trace = TOOLKITS[language].trace(runner, program, runner.limits(test_set, language), run)
+    return replace(trace, sample=sample) if trace else None
 
 
 def _failed_runs(
     test_set: TestSet, results: Sequence[TestResult | None], example: Counterexample | None
 ) -> Iterator[tuple[int | None, ConfirmedRun]]:
-    """Each with its sample's number, which is None for the counterexample."""
+    """The runs that could be traced, with their samples' numbers. The counterexample has none."""
     if example and example.verdict in _TRACED:
         errors, crashed = example.traceback or "", example.verdict is Verdict.RE
         yield None, ConfirmedRun(example.input, example.actual, errors, crashed)

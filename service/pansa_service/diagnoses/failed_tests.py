@@ -59,7 +59,7 @@ class ShrinkingOrder:
 def get_failed_test(
     service: Service, viewer: Viewer, submission_id: int, *, wait_s: float = 0
 ) -> FailedTestView:
-    """For the problem's staff. The first request queues the work, behind learners' diagnoses."""
+    """The failed test, for staff. The first request queues the work, behind all diagnoses."""
     require_user(viewer)
 
     def read() -> FailedTestView:
@@ -165,6 +165,6 @@ def _view(
 
 
 def _without_output(run: _Run) -> _Run:
-    """A program's output may quote its source, and so may any field that is added later."""
+    """The run without what may quote the source. Fields that are added later are left out too."""
     kept = ("input", "expected", "verdict", "number", "input_bytes", "is_cut", "is_interactive")
     return type(run)(actual="", **{k: v for k, v in vars(run).items() if k in kept})

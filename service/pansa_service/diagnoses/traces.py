@@ -35,13 +35,13 @@ def get_trace(
 def has_trace(
     service: Service, viewer: Viewer, submission_id: int, diagnosis: DiagnosisView
 ) -> bool:
-    """`diagnosis` is what `get_diagnosis` gave this viewer. The trace itself is not read."""
+    """Whether a trace goes with the `diagnosis` that `get_diagnosis` gave this viewer."""
     with service.database.autocommit() as session:
         return _shown_row(session, viewer, submission_id, diagnosis) is not None
 
 
 def may_trace_hidden_test(session: Session, judging_id: int) -> bool:
-    """Whether its sender may be shown what comes of a hidden test. Staff also have tests shrunk."""
+    """Whether the sender may be shown a hidden test. If only staff are, no trace is made."""
     submission = session.get_one(Submission, session.get_one(Judging, judging_id).submission_id)
     return hidden_tests_now(session, submission.problem) != HiddenTests.SECRET
 
@@ -49,7 +49,7 @@ def may_trace_hidden_test(session: Session, judging_id: int) -> bool:
 def record_trace(
     session: Session, judging_id: int, trace: Trace | None, *, from_hidden_test: bool = False
 ) -> None:
-    """This takes the place of an earlier diagnosis's trace, even if it is None."""
+    """Store a trace in place of an earlier diagnosis's. None only deletes that one."""
     key = {"judging_id": judging_id, "from_hidden_test": from_hidden_test}
     session.execute(delete(TraceRow).filter_by(**key))
     if trace:

@@ -5,8 +5,7 @@ Only `run_failed_test` and `shrink_test` read a hidden test.
 
 from pansa_grader.diagnosis.explaining import diagnose
 from pansa_grader.diagnosis.exposures import NothingTried, find_exposures
-from pansa_grader.diagnosis.failed_tests import run_failed_test
-from pansa_grader.diagnosis.hidden_tests import shrink_test
+from pansa_grader.diagnosis.hidden_tests import run_failed_test, shrink_test
 from pansa_grader.diagnosis.trials import try_inputs
 
 __all__ = [

@@ -1,6 +1,6 @@
 """Chooses the hints for one run: those that suit every language, and its language's own."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from pansa_grader import hints
 from pansa_grader.diagnosis.cases import samples
@@ -96,3 +96,11 @@ class Adviser:
             return True
         known = [head(case.answer) for case in samples(self._test_set)]
         return bool(known) and not any(hints.may_hold_a_prompt(text, "") for text in known)
+
+
+def first_of_each(found: Iterable[Hint]) -> tuple[Hint, ...]:
+    """The first hint with each code."""
+    first: dict[str, Hint] = {}
+    for hint in found:
+        first.setdefault(hint.code, hint)
+    return tuple(first.values())

@@ -30,7 +30,7 @@ class Doubt:
 
 
 def doubt_about(tools: ProblemTools, case: Case) -> Doubt | None:
-    """Check a case that the reference answered."""
+    """Why the reference's answer to this case cannot be relied on, or None if it can."""
     reference = tools.package.reference
     assert reference is not None, "only a reference answers new inputs"
     spent_ms = 0
@@ -57,19 +57,19 @@ def doubt_about(tools: ProblemTools, case: Case) -> Doubt | None:
         if asked == _MOST_OTHERS:
             break
     runnable = tools.runner.sandbox.interpreters
-    is_unheard = any(program.language not in runnable for program in _accepted(tools.package))
-    return Doubt() if (asked or is_unheard) and not agreed else None
+    lacks_a_language = any(program.language not in runnable for program in _accepted(tools.package))
+    return Doubt() if (asked or lacks_a_language) and not agreed else None
 
 
 def _accepted(package: Package) -> list[Program]:
-    """Those beside the reference."""
+    """The accepted solutions other than the reference."""
     assert package.reference is not None
     programs = (solution.program for solution in package.solutions if solution.must_pass)
     return [program for program in programs if program.name != package.reference.name]
 
 
 def _others(tools: ProblemTools) -> Iterator[tuple[Program, bool]]:
-    """The other accepted solutions; or else the independent solver, which may be too slow."""
+    """The programs to ask, each with whether it must finish; the independent solver need not."""
     package = tools.package
     assert package.reference is not None
     runnable = tools.runner.sandbox.interpreters
@@ -92,7 +92,7 @@ def _fails_a_sample(tools: ProblemTools, program: Program) -> bool:
 
 
 def _evaluate(tools: ProblemTools, program: Program, case: Case) -> Evaluation | None:
-    """None if the program does not compile here."""
+    """Run one of the package's solutions on a case. None if it does not compile here."""
     try:
         box = tools.box(program)
     except ToolError:

@@ -15,7 +15,7 @@ from pansa_problems.verdicts import Verdict
 def first_difference(
     package: Package, verdict: Verdict, output: bytes, case: Case
 ) -> Difference | None:
-    """The place, or None where an output validator decides, as other outputs may be right too."""
+    """The first wrong place. None with an output validator, as other outputs may be right too."""
     if verdict not in (Verdict.WA, Verdict.PE) or package.output_validator or package.interactive:
         return None
     answer = case.answer

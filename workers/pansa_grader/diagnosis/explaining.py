@@ -4,9 +4,9 @@ Invariant: nothing here comes from a hidden test. Of the judgement, only the
 verdicts, the compile error and the exceptions' names are read, which the learner already sees.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
-from pansa_grader.diagnosis.advice import Adviser
+from pansa_grader.diagnosis.advice import Adviser, first_of_each
 from pansa_grader.diagnosis.budget import Effort, MeteredRunner
 from pansa_grader.diagnosis.calls.advice import call_hints
 from pansa_grader.diagnosis.calls.search import search_calls
@@ -76,9 +76,7 @@ def diagnose(
             findings = find(subject, cases, on_samples, _WHEN_COSTLY if measure else _WHEN_WRONG)
             note = search_note(findings, test_set.package, judgement.verdict)
         else:
-            stalled = next(
-                (evaluation.case for evaluation in on_samples if is_stalled(evaluation)), None
-            )
+            stalled = next((run.case for run in on_samples if is_stalled(run)), None)
             findings, note = Findings(stalled=stalled, inputs_tried=len(on_samples)), SWITCHED_OFF
         found = findings.counterexample
         on_calls = []
@@ -119,18 +117,12 @@ def _hints(
     return hints
 
 
-def first_of_each(hints: Iterable[Hint]) -> tuple[Hint, ...]:
-    first: dict[str, Hint] = {}
-    for found in hints:
-        first.setdefault(found.code, found)
-    return tuple(first.values())
-
-
 def counterexample_of(evaluation: Evaluation, source: str, package: Package) -> Counterexample:
+    """The run as a page shows it. A call and its result are shown without their line feeds."""
     case, facts, verdict = evaluation.case, evaluation.facts, evaluation.verdict
     line_end = "\n" if package.calls else ""
     return Counterexample(
-        input=case.input.decode().removesuffix(line_end),
+        input=case.input.decode(errors="replace").removesuffix(line_end),
         expected=start_of(case.answer).removesuffix(line_end),
         actual=start_of(facts.stdout).removesuffix(line_end),
         verdict=verdict,

@@ -38,7 +38,7 @@ class Schedule:
         return self._current.value if self._current else 0
 
     def stalled(self) -> None:
-        """The last input was too much for the program; more of that would only burn the budget."""
+        """Note that the program did not finish the last input, so that its size is given up."""
         if self._current:
             is_large = self._current in self._large
             self._current.stalls += _STALLS_UNTIL_TOO_SLOW if is_large else 1
@@ -60,7 +60,7 @@ class Schedule:
         return self._in_turn(sizes, budget)
 
     def _in_turn(self, sizes: list[_Size], budget: Budget) -> Iterator[bytes]:
-        """Each size gets the same time, which is many small inputs and few large ones."""
+        """Inputs of these sizes. Each size gets the same time, so small ones give more."""
         while budget.left_ms > 0 and (open_sizes := list(filter(self._is_open, sizes))):
             yield from self._draw(min(open_sizes, key=lambda size: size.spent_ms), 1, budget)
 

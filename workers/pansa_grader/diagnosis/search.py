@@ -106,6 +106,7 @@ class _Search:
         )
 
     def _failing(self, inputs: Iterator[Fresh]) -> Iterator[bytes]:
+        """Run the program on each new input, and give those on which it fails."""
         schedule = self._sources.schedule if self._sources else None
         for source, data in inputs:
             if len(data) > MAX_INPUT_BYTES and not self._may_shrink:
@@ -128,11 +129,15 @@ class _Search:
 
     def _shrink(self, data: bytes) -> Attempts:
         return shrink(
-            data, self._cases.is_valid, self._fails, declared=self._declared, pulse=self._pulse
+            data,
+            self._cases.is_valid,
+            self._fails,
+            declared=self._declared,
+            check_budget=self._check_budget,
         )
 
     def _improve(self, best: Attempts) -> None:
-        """Shrinking may stick while the input is still large, so go on from other failures."""
+        """If shrinking stuck on a large input, shrink other failures, then try random edits."""
         if self._sources and not self._is_small_enough():
             generator = self._cases.tools.package.generator
             largest = max(
@@ -145,7 +150,7 @@ class _Search:
                     best = min(best, self._shrink(data), key=lambda attempts: attempts.weight)
                     if self._is_small_enough():
                         return
-        if not (self._sources and self._is_small_enough()):  # one test says little of the least
+        if not (self._sources and self._is_small_enough()):  # a hidden test has no other source
             self._stage = self._subject.runner.budget(_EXPLORING_MS)
             explore(best, Random(self._cases.seed), _EXPLORING_TRIES)
 
@@ -158,12 +163,12 @@ class _Search:
         last = self._latest.facts.cpu_ms if self._latest else self._total.left_ms / 2
         return min(self._stage, self._total.less(last), key=lambda budget: budget.left_ms)
 
-    def _pulse(self) -> None:
+    def _check_budget(self) -> None:
         self._budget().check()
 
     def _fails(self, data: bytes) -> bool:
         if (key := content_hash(data)) not in self._verdicts:
-            self._pulse()
+            self._check_budget()
             if case := self._cases.answered(data):
                 self._record(self._subject.briefly(case, self._budget()))
         return key in self._failed
@@ -190,7 +195,7 @@ class _Search:
         return shown[:_CONFIRMING_RUNS]
 
     def _confirm(self) -> None:
-        """Where an answer is in doubt, fall back on what the problem itself supplied.
+        """Confirm the lightest failure; if its answer is in doubt, one of the problem's own.
 
         Shrinking may have left what the statement allows. Solutions that agree on a neighbouring
         input may then do so by chance, so no other input of our own making is shown.

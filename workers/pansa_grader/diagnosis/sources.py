@@ -54,7 +54,7 @@ class Sources:
         self._random = Random(cases.seed)
 
     def inputs(self, budget: Budget) -> Iterator[Fresh]:
-        """Generators come first, as their authors know where the faults hide."""
+        """All fresh inputs. Generators come first, as their authors know where faults hide."""
         sized = self._sized(self.schedule.inputs(budget) if self.schedule else iter(()))
         seeded, edits = self._drawn(budget), self._edited(budget)
         later = _in_turn(seeded, edits) if self._seeded else iter(())
@@ -81,7 +81,7 @@ class Sources:
                 yield Source.SEEDED, data
 
     def _batch(self, budget: Budget) -> Iterator[bytes]:
-        """Each generator gets the same time, which is many small inputs and few large ones."""
+        """Some new inputs. Each generator gets the same time, however large its inputs are."""
         count, start_ms = 0, budget.left_ms
         while count < _BATCH and (left_ms := budget.left_ms) > 0:
             ready = [each for each in self._seeded if each.repeats < REPEATS_UNTIL_EXHAUSTED]
@@ -100,7 +100,7 @@ class Sources:
                 yield data
 
     def _edited(self, budget: Budget) -> Iterator[Fresh]:
-        """Valid edits are edited again, so that inputs stray ever further from the samples."""
+        """Valid edits of known inputs. They are edited again, and so stray ever further."""
         refusals = 0
         while self._may_edit and self._originals and refusals < _REFUSALS_UNTIL_EXHAUSTED:
             if min(left_ms := budget.left_ms, self._edits_left_ms) <= 0:

@@ -54,7 +54,7 @@ def _inputs_available(findings: Findings, package: Package) -> Iterator[Message]
 
 
 def _outcomes(findings: Findings) -> Iterator[Message]:
-    """Accounts for every input that was tried."""
+    """Sentences that together account for every input that was tried."""
     tried = findings.inputs_tried
     if tried:
         yield message(

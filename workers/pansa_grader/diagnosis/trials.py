@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from pansa_grader.checkers import trimmed_lines
-from pansa_grader.diagnosis.advice import Adviser
+from pansa_grader.diagnosis.advice import Adviser, first_of_each
 from pansa_grader.diagnosis.agreement import doubt_about
 from pansa_grader.diagnosis.calls.advice import call_hints
 from pansa_grader.diagnosis.cases import samples
@@ -79,19 +79,19 @@ def try_inputs(
         elif stdin is None:
             inputs = [_Input(case.input, case) for case in known]
         else:
-            inputs = [_examine(tools, known, stdin, answers)]
+            inputs = [_typed_input(tools, known, stdin, answers)]
         trials = [_trial(box, given, limits, tools, adviser) for given in inputs]
     for place, (given, trial) in enumerate(zip(inputs, trials, strict=True)):
         # The checks take seconds, so only one crash gets them. Endless recursion ends as MLE.
         if trial.verdict in (Verdict.RE, Verdict.MLE):
             checked = checked_hints(runner, program, limits, given.data, None)
-            others = (hint for hint in trial.hints if all(hint.code != c.code for c in checked))
-            trials[place] = replace(trial, hints=(*checked, *others))
+            trials[place] = replace(trial, hints=first_of_each([*checked, *trial.hints]))
             break
     return tuple(trials)
 
 
-def _examine(tools: ProblemTools, known: list[Case], stdin: bytes, answers: bool) -> _Input:
+def _typed_input(tools: ProblemTools, known: list[Case], stdin: bytes, answers: bool) -> _Input:
+    """The input with its answer if it is a sample or is valid, or with the rule that it breaks."""
     typed = with_line_end(stdin)
     trimmed = _trimmed(typed)
     for case in known:
@@ -114,7 +114,7 @@ def _examine(tools: ProblemTools, known: list[Case], stdin: bytes, answers: bool
 
 
 def _answered(tools: ProblemTools, data: bytes, group: Group) -> Case | None:
-    """None where the problem's solutions do not agree on the answer."""
+    """The input with its answer, or None if the problem's solutions do not agree on that."""
     case = tools.case(data, group)
     return None if not tools.package.calls and doubt_about(tools, case) else case
 

@@ -16,7 +16,7 @@ from pansa_problems.diagnoses import Hint
 _NOT_AS_WRITTEN = re.compile(r"\\.|\{[^{}]*\}|%[\d.]*[a-z]")
 _LIST_MARKS = frozenset("[](),'\"")
 _MOST_LITERALS = 100
-_DECIMAL = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
+DECIMAL = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 _LAST_DIGITS = Decimal("1e-9")  # of a number's size
 
 
@@ -56,7 +56,7 @@ def _float_digits(stdout: str, expected: str) -> Hint | None:
 
 def _differ_in_last_digits(one: str, other: str) -> bool:
     """Whether one is the other rounded, or they agree to nine places."""
-    if not (_DECIMAL.fullmatch(one) and _DECIMAL.fullmatch(other)) or "." not in one + other:
+    if not (DECIMAL.fullmatch(one) and DECIMAL.fullmatch(other)) or "." not in one + other:
         return False
     fewer, more = sorted(len(text.partition(".")[2]) for text in (one, other))
     gap = abs(Decimal(one) - Decimal(other))

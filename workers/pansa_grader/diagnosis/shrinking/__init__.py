@@ -41,14 +41,14 @@ def shrink(
     fails: Check,
     *,
     declared: Declared | None = None,
-    pulse: Callable[[], None] = lambda: None,
+    check_budget: Callable[[], None] = lambda: None,
 ) -> Attempts:
     """Shrink a valid failing input; the result's `data` is the lightest that was reached.
 
-    `fails` is asked only about valid inputs. To stop early, raise from a check or from `pulse`,
-    which is called for every candidate: the last input that failed is then the lightest.
+    `fails` is asked only about valid inputs. To stop early, raise from either check or from
+    `check_budget`, which is called for every candidate. The last failure is then the lightest.
     """
-    attempts = Attempts(data, is_valid, fails, declared or Declared(), pulse)
+    attempts = Attempts(data, is_valid, fails, declared or Declared(), check_budget)
     _repeat_passes(attempts)
     return attempts
 

@@ -24,7 +24,7 @@ class Outcome(IntEnum):
 
 
 class Attempts:
-    """`pulse` is called for every candidate. It, or either check, may raise to end the work."""
+    """The best input, and what is known of the candidates that were offered to replace it."""
 
     def __init__(
         self,
@@ -32,7 +32,7 @@ class Attempts:
         is_valid: Check,
         fails: Check,
         declared: Declared,
-        pulse: Callable[[], None],
+        check_budget: Callable[[], None],
     ) -> None:
         self.data = data
         self.declared = declared
@@ -47,7 +47,7 @@ class Attempts:
         self.rows_of_characters: list[range] = []
         self.outlines: dict[Place, Hashable] = {}  # of the guess that last held for each count
         self._is_valid = is_valid
-        self._pulse = pulse
+        self._check_budget = check_budget
         self._text: Text | None = None
         self._validity: dict[bytes, bool] = {}
         self._passed: set[bytes] = set()
@@ -59,13 +59,13 @@ class Attempts:
         return self._text
 
     def is_valid(self, data: bytes) -> bool:
-        self._pulse()
+        self._check_budget()
         if (key := _digest(data)) not in self._validity:
             self._validity[key] = self._is_valid(data)
         return self._validity[key]
 
     def offer(self, data: bytes) -> Outcome:
-        self._pulse()
+        self._check_budget()
         if (weight := self.scale.weight(data)) >= self.weight:
             return Outcome.HEAVIER
         if not self.is_valid(data):

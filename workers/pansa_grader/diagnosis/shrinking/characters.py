@@ -77,7 +77,7 @@ def _fill(attempts: Attempts, offsets: Sequence[int], replacements: Sequence[int
 
 
 def _replace_words(attempts: Attempts) -> None:
-    """A name that is used several times must be changed in all its places at once."""
+    """Shorten each word that occurs several times, in all its places at once."""
     words = Counter({w: times for w, times in attempts.text.token_counts.items() if w.isalpha()})
     for word, times in words.most_common(_MOST_WORDS_REPLACED):
         for shorter in (word[:1], word[-1:], word[:2]) if times > 1 else ():

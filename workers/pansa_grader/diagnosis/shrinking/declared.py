@@ -16,7 +16,7 @@ class Declared:
 
     @classmethod
     def of(cls, shape: InputFormat | None) -> "Declared":
-        """Counts have fixed places only if all of them come before the first table."""
+        """Read a shape. The counts' places are known only if all come before the first table."""
         if not shape:
             return cls()
         tables = [part for part in shape if isinstance(part, Table)]

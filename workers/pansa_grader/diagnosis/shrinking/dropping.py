@@ -70,10 +70,10 @@ class _List:
         return best
 
     def _is_hopeless(self) -> bool:
-        return self.guess is None and self._text.is_dwarfed_by(self._refused_bytes)
+        return self.guess is None and self._text.is_too_costly(self._refused_bytes)
 
     def _candidates(self, cuts: dict[Guess, Cut]) -> Iterator[tuple[Guess, int, bytes]]:
-        """Every guess with the repair that worked last, and then the likeliest with the others."""
+        """Each guess's cut with the repair that worked last, then the likeliest with others."""
         for guess, cut in cuts.items():
             repairs = cut.repairs()
             number = self._repair if self._repair < len(repairs) else 0
@@ -187,7 +187,7 @@ class _Dropping:
             _List(attempts, twins, size, guesses(spans)[:2]).shorten(self._depth)
 
     def _changes_freely(self, text: Text, place: Place, value: int) -> bool:
-        """A count cannot change alone, so one question to the validator rules out most integers."""
+        """Whether the input stays valid when this integer alone changes. It is then no count."""
         others = (text.with_numbers({place: value + step}) for step in (-1, 1))
         is_in_doubt = not text.is_large and self._attempts.declared.counts is None
         return is_in_doubt and any(map(self._attempts.is_valid, others))
@@ -223,13 +223,13 @@ class _Dropping:
                     yield from _word(text, rows, column)
 
     def _may_be_a_list(self, text: Text, row: int) -> bool:
-        """Lines that have the width of the line before are most likely records."""
+        """Whether a line may be a list. One as wide as the line before is likelier a record."""
         is_like_the_last = row > 0 and len(text.lines[row - 1]) == len(text.lines[row])
         holds_a_count = any(row == place[0] for place in self._attempts.counts)
         return width(text.lines[row]) > 1 and not is_like_the_last and not holds_a_count
 
     def _without_stretches(self, text: Text) -> Iterator[bytes]:
-        """Cases that no guess could tell apart, with or without a count of them in front."""
+        """The input without each stretch of lines, for cases whose bounds no guess has found."""
         lines, end = text.lines, len(text.lines)
         count = integer(lines[0][0]) if width(lines[0]) == 1 else None
         if end > _FEW_LINES or (0, 0) in self._attempts.counts:

@@ -154,13 +154,13 @@ class _Keeping:
 
     def __call__(self, kept: Sequence[int]) -> Outcome:
         best = Outcome.HEAVIER
-        if self.graph.text.is_dwarfed_by(self.refused_bytes):
+        if self.graph.text.is_too_costly(self.refused_bytes):
             return best
         for data in self.graph.inputs(self.reduce(kept)):
             best = max(best, self.attempts.offer(data))
             self.refused_bytes = 0 if best >= Outcome.PASSES else self.refused_bytes + len(data)
             is_settled = best is Outcome.KEPT or (best is Outcome.PASSES and not self.thorough)
-            if is_settled or self.graph.text.is_dwarfed_by(self.refused_bytes):
+            if is_settled or self.graph.text.is_too_costly(self.refused_bytes):
                 break
         return best
 

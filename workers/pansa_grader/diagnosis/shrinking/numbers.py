@@ -31,7 +31,7 @@ def _set(attempts: Attempts, places: Iterable[Place], value: int) -> Outcome:
 
 
 def lower_parameters(attempts: Attempts) -> None:
-    """A declared parameter, such as a number of steps, often decides how long a run takes."""
+    """Lower the declared parameters first: one such as a number of steps may make runs slow."""
     for place in attempts.declared.parameters:
         is_there = place[0] < len(attempts.text.lines)
         if is_there and (value := attempts.text.numbers_in(place[0]).get(place)):
@@ -53,7 +53,7 @@ def clear_numbers(attempts: Attempts) -> None:
 
 
 def lower_all(attempts: Attempts) -> None:
-    """A failure often depends only on the integers' order or their ratios."""
+    """Replace the integers by their ranks, or divide them: often only order or ratios matter."""
     free = _free(attempts)
     for least in (0, 1):
         ranks = {
@@ -72,7 +72,7 @@ def _divided(numbers: dict[Place, int], divisor: int) -> dict[Place, int]:
 
 
 def lower_each(attempts: Attempts) -> None:
-    """Equal integers go together first, since a failure often needs them to stay equal."""
+    """Lower each integer. Equal ones go together first, as a failure may need them equal."""
     equals: dict[int, list[Place]] = {}
     for place, value in _free(attempts).items():
         equals.setdefault(value, []).append(place)
@@ -104,7 +104,7 @@ def _lower_roughly(attempts: Attempts, places: Sequence[Place], value: int) -> N
 
 
 def lower_together(attempts: Attempts) -> None:
-    """Integers that bound each other, or whose difference matters, only move together."""
+    """Lower several integers at once, as they may bound each other or keep a difference."""
     places = [place for place, value in _free(attempts).items() if value > 0]
     pairs = combinations(places, 2) if len(places) <= _MOST_IN_PAIRS else ()
     for group in (places, *pairs) if len(places) > 1 else ():

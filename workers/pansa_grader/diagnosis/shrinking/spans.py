@@ -32,10 +32,10 @@ class Span:
     rows: range
     layout: Layout
     column: int = 0  # the first token that is counted, or the token whose characters are
-    doubt: int = 0
+    doubt: int = 0  # the higher, the less likely it is that the count means this span
 
     def clashes_with(self, other: "Span") -> bool:
-        """Rows and columns of one square can follow the same count; nothing else may overlap."""
+        """Whether both cannot follow one count. Only a square's rows and columns may overlap."""
         if not overlap(self.rows, other.rows):
             return False
         if (self.axis is Axis.LINES) != (other.axis is Axis.LINES):
@@ -139,7 +139,7 @@ def _in_its_line(text: Text, place: Place, options: list[Layout]) -> Iterator[Sp
 def _of_lines(
     text: Text, row: int, runs: list[range], options: list[Layout], lengths: list[int]
 ) -> Iterator[Span]:
-    """Lines of one width may be two lists in a row, so other counts also suggest bounds."""
+    """The spans of lines. Alike lines may be two lists, so other counts also suggest bounds."""
     end = len(text.lines)
     starts = [run.start for run in runs]
     doubts = {start + length: 1 for start in (*starts[:2], row + 2) for length in lengths}

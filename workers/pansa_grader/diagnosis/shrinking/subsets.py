@@ -24,9 +24,10 @@ class Depth(IntEnum):
 
 
 def keep_few(size: int, keep: Keep, depth: Depth) -> None:
-    """Give up early if no input with fewer items is valid, as the list may be none.
+    """Offer ever smaller subsets of a list of `size` items.
 
-    A long list is left as soon as most of it has gone, so that the caller can read it afresh.
+    This gives up early if none is valid, as the list may be a wrong guess. A long list is left as
+    soon as most of it has gone, so that the caller can read it afresh.
     """
     kept: Sequence[int] = range(size)
     thorough = depth is Depth.THOROUGH
@@ -54,7 +55,7 @@ def keep_few(size: int, keep: Keep, depth: Depth) -> None:
 
 
 def _probes(size: int) -> Iterator[range]:
-    """Short ends come first: they are cheap to run, and gain the most."""
+    """The first subsets to try. Short ends lead, as they are cheap to run and gain the most."""
     items = range(size)
     length = 1
     while 2 * length < size:
@@ -93,7 +94,7 @@ def _without_pieces(
 
 
 def _last_resorts(kept: Sequence[int]) -> Iterator[list[int]]:
-    """Items may have to go in pairs, like brackets, or to keep a length even."""
+    """No items, single items, and all but a pair: brackets, for one, can only go in pairs."""
     yield []
     if len(kept) <= _FEW:
         yield from ([item] for item in kept if len(kept) > 1)

@@ -43,7 +43,7 @@ class Scale:
         self.ranks = bytes(map(order.index, range(256)))
 
     def weight(self, data: bytes) -> Weight:
-        """Lower is easier to work through by hand."""
+        """Cells, bytes, and then how large the values are. A lower weight is easier to read."""
         if len(data) > LARGE_BYTES:
             return len(data), len(data), -data.count(b"0"), -data.count(b"1"), b""
         magnitude = sum(map(int, _DIGITS.findall(data)))
@@ -64,8 +64,8 @@ class Text:
     def render(self, lines: Iterable[Sequence[bytes]]) -> bytes:
         return b"\n".join(map(b" ".join, lines)) + self._ending
 
-    def is_dwarfed_by(self, refused_bytes: int) -> bool:
-        """Whether a guess has cost enough in invalid candidates to be given up."""
+    def is_too_costly(self, refused_bytes: int) -> bool:
+        """Whether so many bytes of invalid candidates are reason to give up a guess."""
         return refused_bytes > max(_READINGS_FOR_A_GUESS * len(self.data), LARGE_BYTES)
 
     def token(self, place: Place) -> bytes:

@@ -52,12 +52,12 @@ def compile_hints(source: str, error: CompileError, version: Version) -> tuple[H
     code = _STRING_OR_COMMENT.sub("", text[:_LONGEST_LINE])
     if _ODD_CHARACTER.search(first) and (pasted := pasted_character(code, error.line)):
         return (pasted,)
-    found = _fixed_fault(first, notes) or _unknown_name(first, notes, source)
+    found = _known_error(first, notes) or _unknown_name(first, notes, source)
     return (Hint(*found, error.line),) if found else ()
 
 
-def _fixed_fault(first: str, notes: str) -> tuple[str, Message] | None:
-    """The faults whose advice does not depend on an unknown name."""
+def _known_error(first: str, notes: str) -> tuple[str, Message] | None:
+    """The code and words of a hint on any error but an unknown name."""
     if re.search(r"expected (?:',' or )?';' (?:before|after)|expected ';', identifier", first):
         return "missing-semicolon", message(
             "A semicolon seems to be missing on this line, or at the end of the one before it."

@@ -31,9 +31,9 @@ def run_hints(
 ) -> list[Hint]:
     if facts.ending is Ending.EXITED:
         return [wording.exit_status(facts.status)] if facts.status else []
-    if thrown := _last_words(UNCAUGHT, facts):
+    if thrown := _abort_message(UNCAUGHT, facts):
         return [wording.uncaught_exception(thrown[1])]
-    if failed := _last_words(FAILED_ASSERT, facts):
+    if failed := _abort_message(FAILED_ASSERT, facts):
         return [wording.failed_assert(own_line(failed[1], source))]
     found = crash_hint(facts.exception or "")
     return [found] if found else []
@@ -41,7 +41,7 @@ def run_hints(
 
 def traceback_of(facts: RunFacts, source: str) -> str | None:
     """A compiled program leaves no traceback, but the standard library may say why it aborts."""
-    said = _last_words(UNCAUGHT, facts) or _last_words(FAILED_ASSERT, facts)
+    said = _abort_message(UNCAUGHT, facts) or _abort_message(FAILED_ASSERT, facts)
     return said[0] if said else None
 
 
@@ -49,6 +49,6 @@ def own_line(number: str, source: str) -> int | None:
     return int(number) if 1 <= int(number) <= source.count("\n") + 1 else None
 
 
-def _last_words(pattern: re.Pattern[str], facts: RunFacts) -> re.Match[str] | None:
+def _abort_message(pattern: re.Pattern[str], facts: RunFacts) -> re.Match[str] | None:
     is_abort = facts.ending is Ending.SIGNALLED and facts.status == signal.SIGABRT
     return pattern.search(end_of(facts.stderr)) if is_abort else None

@@ -124,7 +124,7 @@ def _memory_fault(what: str, report: str, text: str) -> tuple[str, Message] | No
 
 
 def _container_fault(condition: str) -> tuple[str, Message] | None:
-    """From the condition of a check that the C++ library makes."""
+    """The code and words of a hint, from the condition of a C++ library check that failed."""
     if "empty()" in condition:
         return "empty-container", message(
             "It read or removed an item of an empty container, as with top(), front() or pop(). "

@@ -54,4 +54,5 @@ def with_quick_streams(program: Program) -> Speedup | None:
         changed = changed.replace("import java.util.Scanner;", "") + _QUICK_SCANNER
     elif "System.out.print" not in source:
         return None
-    return Speedup(replace(program, files={program.entry: changed}), wording.slow_streams)
+    files = {**program.files, program.entry: changed}
+    return Speedup(replace(program, files=files), wording.slow_streams)

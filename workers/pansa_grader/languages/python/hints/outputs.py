@@ -2,6 +2,7 @@
 
 import re
 
+from pansa_grader.hints.outputs import DECIMAL
 from pansa_grader.hints.printing import Printing
 from pansa_grader.languages.python.hints import wording
 from pansa_grader.languages.python.hints.beginners import names_kept_as_text
@@ -10,7 +11,6 @@ from pansa_problems.diagnoses import Hint
 _LITERAL = (
     r"""\(\s*[fFrR]?(?P<quote>["'])(?P<text>(?:\\.|(?!(?P=quote))[^\\\n]){1,200})(?P=quote)"""
 )
-_DECIMAL = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,30})?")
 
 PRINTING = Printing(
     call=re.compile(r"(?:(?<![\w.])p?print|\.write)(?=\()"),
@@ -23,9 +23,9 @@ PRINTING = Printing(
 
 
 def added_as_text(source: str, stdin: str, stdout: str, expected: str | None) -> list[Hint]:
-    """`a + b` on text from `input` joins the digits, and raises nothing."""
+    """The hint for `a + b` on text from `input`, which joins the digits and raises nothing."""
     values, last = stdin.split(), "".join(stdout.split()[-1:])
-    if expected is None or len(values) < 2 or not all(map(_DECIMAL.fullmatch, values)):
+    if expected is None or len(values) < 2 or not all(map(DECIMAL.fullmatch, values)):
         return []
     is_joined = last.endswith("".join(values)) and "".join(values) not in expected
     return [wording.input_is_text()] if is_joined and names_kept_as_text(source) else []
