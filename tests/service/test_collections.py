@@ -385,6 +385,50 @@ def test_a_round_starts_the_build_and_removal_loses_no_work(course, load):
     assert admin.get("/collections/testcase-ac").json["problems"] == 4
 
 
+@pytest.mark.parametrize("database", ["sqlite"])
+def test_no_reading_of_the_library_tells_an_exams_problems(course, load, clock, monkeypatch):
+    def seen(caller):
+        listed = caller.get("/problems").json["items"]
+        return listed, [caller.get(f"/problems/{n}").json for n in (1, 2, 3)]
+
+    site, ann = course.site, course.ann
+    load(numbers=(1, 2, 3))
+    ann.get("/problems/1")
+    site.work()
+    with monkeypatch.context() as patched:
+        patched.setattr(first_builds, "MAX_OPENED", 1)  # so she can only look from now on
+        before = seen(site.visitor), seen(ann)
+        course.teacher.get("/problems/2")
+        problems = [{"problem": n} for n in "123"]
+        course.round("final", "exam", problems=problems, duration_minutes=60)
+        site.work()
+        assert course.bob.post("/rounds/final/start", json={}).status_code < 300
+        told = [(it["has_tests"], it["assurance"]) for it in seen(course.bob)[1]]
+        assert told == [(True, None)] * 3
+        assert (seen(site.visitor), seen(ann)) == before
+    assert course.teacher.get("/problems/3").json["has_tests"]
+
+    clock.set(days=2)
+    assert ann.get("/problems/3").json["has_tests"]
+    assert [it["has_tests"] for it in seen(site.visitor)[1]] == [True, False, True]
+
+
+@pytest.mark.parametrize("database", ["sqlite"])
+def test_a_time_limit_that_was_derived_ahead_is_not_shown(course, tmp_path):
+    for path, data in package_files("problem_format_version: 2025-09\nname: Sum\n").items():
+        (file := tmp_path / "cup/a" / path).parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+    import_collection(course.site.service, HOST, tmp_path / "cup")
+    course.site.announce_worker()
+    before = course.site.visitor.get("/problems/a").json
+
+    course.teacher.get("/problems/a")
+    course.site.work()
+
+    assert course.site.visitor.get("/problems/a").json == before
+    assert course.ann.get("/problems/a").json["limits"]["time_ms"] > 0
+
+
 def test_another_contests_package_does_not_replace_a_problem_that_was_kept(site, admin, tmp_path):
     def load(year):
         files = package_files(f"problem_format_version: 2025-09\nname: Sum of {year}\n")

@@ -12,7 +12,7 @@ from pansa_service.errors import SetupError
 from pansa_service.service import Service
 from pansa_service.settings import Settings
 from pansa_service.storage import schema
-from pansa_service.storage.models import Base, Problem
+from pansa_service.storage.models import Base, Problem, ProblemTag
 from tests.support.site import RIGHT, WRONG
 
 LATER_MIGRATION = """
@@ -81,13 +81,8 @@ def test_a_migration_that_fails_changes_nothing(site, later_release):
     assert row_counts(site) == before
 
 
-def test_an_upgrade_follows_the_languages_that_stored_problems_list(tmp_path):
-    stored = [
-        {"problem.yaml": "name: A"},
-        {"problem.yaml": "languages: python3 java kotlin"},
-        {"problem.yaml": "languages: [all]", "pansa.yaml": "calls: true"},
-        {"problem.yaml": "languages: ["},
-    ]
+def after_upgrade(tmp_path, stored, query):
+    """The query's rows, once problems with these files have been upgraded from schema 0009."""
     now = "'2030-01-01 00:00:00'"
     with closing(Service(Settings(data_dir=tmp_path))) as service:
         with schema.migrating(service.database) as connection:
@@ -106,8 +101,35 @@ def test_an_upgrade_follows_the_languages_that_stored_problems_list(tmp_path):
         schema.upgrade(service.database)
 
         with service.database.read() as session:
-            found = session.scalars(select(Problem.languages).order_by(Problem.id)).all()
-    assert found == [set(), {"python3", "pypy3", "java"}, {"python3", "pypy3"}, set()]
+            return [tuple(row) for row in session.execute(query)]
+
+
+def test_an_upgrade_follows_the_languages_that_stored_problems_list(tmp_path):
+    stored = [
+        {"problem.yaml": "name: A"},
+        {"problem.yaml": "languages: python3 java kotlin"},
+        {"problem.yaml": "languages: [all]", "pansa.yaml": "calls: true"},
+        {"problem.yaml": "languages: ["},
+    ]
+    found = after_upgrade(tmp_path, stored, select(Problem.languages).order_by(Problem.id))
+    expected = [set(), {"python3", "pypy3", "java"}, {"python3", "pypy3"}, set()]
+    assert [languages for (languages,) in found] == expected
+
+
+def test_an_upgrade_gives_stored_problems_their_numbers_and_tags(tmp_path):
+    stored = [
+        {"problem.yaml": "keywords: [DP, dp, 누적  합]", "pansa.yaml": "aliases: [zoo, 1309, 7]"},
+        {"problem.yaml": "keywords: greedy sorting", "pansa.yaml": "aliases: [a1]"},
+        {"problem.yaml": "keywords: [", "pansa.yaml": "aliases: 5"},
+    ]
+    labels = select(Problem.slug, Problem.number, ProblemTag.tag).outerjoin(ProblemTag)
+    assert set(after_upgrade(tmp_path, stored, labels)) == {
+        ("p1", 1309, "dp"),
+        ("p1", 1309, "누적 합"),
+        ("p2", None, "greedy"),
+        ("p2", None, "sorting"),
+        ("p3", None, None),
+    }
 
 
 def test_an_older_program_refuses_a_newer_database(site):

@@ -9,7 +9,7 @@ from pansa_problems.quantities import rounded_score
 from pansa_problems.results import TestResult
 from pansa_service.access.enrolment import viewer_of
 from pansa_service.access.viewer import Ids, Viewer
-from pansa_service.access.visibility import visible_problems
+from pansa_service.access.visibility import problems_set_to_all_at_once, visible_problems
 from pansa_service.storage.columns import utc_now
 from pansa_service.storage.models import Problem, Round, RoundKind, RoundProblem
 from pansa_service.storage.states import HiddenTests
@@ -34,6 +34,18 @@ def hidden_tests_now(session: Session, problem: Problem) -> HiddenTests:
     if problem.hidden_tests == HiddenTests.SECRET or is_under_examination(session, problem):
         return HiddenTests.SECRET
     return problem.hidden_tests
+
+
+def withholds_test_facts(session: Session, viewer: Viewer, problem: Problem) -> bool:
+    """Whether the viewer is told neither what the problem's tests are like, nor of its disputes.
+
+    As with tags, an exam in which each has a clock of their own withholds them only from those who
+    are sitting it, because their absence would tell the others which problems await them.
+    """
+    if problem.exam or viewer.sitting:
+        return True
+    running = problems_set_to_all_at_once().where(RoundProblem.problem_id == problem.id)
+    return bool(session.scalar(select(running.exists())))
 
 
 def is_under_examination(session: Session, problem: Problem) -> bool:

@@ -12,7 +12,15 @@ from pansa_service.access.permissions import READ_SITE, require
 from pansa_service.access.viewer import Ids, Viewer
 from pansa_service.settings import Settings
 from pansa_service.storage.columns import utc_now
-from pansa_service.storage.models import Course, Problem, Round, RoundKind, RoundProblem, Submission
+from pansa_service.storage.models import (
+    Course,
+    Origin,
+    Problem,
+    Round,
+    RoundKind,
+    RoundProblem,
+    Submission,
+)
 
 _Solved = aliased(Submission)
 _IS_PUBLIC = ~Submission.closed & Submission.problem_id.not_in(
@@ -47,20 +55,35 @@ def problems_with_tags(viewer: Viewer) -> ColumnElement[bool]:
         return true()
     if viewer.sitting:
         return false()
-    now = utc_now()
-    running = (
-        select(RoundProblem.problem_id)
-        .join(Round)
-        .where(
-            Round.kind != RoundKind.ASSIGNMENT,
-            Round.duration_minutes.is_(None),
-            Round.opens_at <= now,
-            Round.over_at >= now,
-            Round.id.not_in(sorted(viewer.staffed_rounds)),
-        )
-    )
+    running = problems_set_to_all_at_once().where(Round.id.not_in(sorted(viewer.staffed_rounds)))
     is_withheld = Problem.exam | Problem.id.in_(running.correlate(None))
     return ~is_withheld | _is_owned_by(viewer)
+
+
+def may_be_choosing_problems(viewer: Viewer) -> bool:
+    """Whether what the viewer opens in the library could be meant for a round."""
+    return viewer.is_admin or viewer.is_teacher or bool(viewer.staffed_courses)
+
+
+def origins_shown_as_unbuilt(viewer: Viewer) -> ColumnElement[bool]:
+    """The collections' problems whose first build the viewer is not told of.
+
+    Among thousands of unbuilt problems, the few with tests would be the next exam's.
+    """
+    if may_be_choosing_problems(viewer):
+        return false()
+    return Origin.built_ahead & Origin.problem_id.not_in(problems_of(viewer.opened_rounds))
+
+
+def problems_set_to_all_at_once() -> Select[int]:
+    """Those of running contests, and of running exams in which nobody has a clock of their own."""
+    now = utc_now()
+    return (
+        select(RoundProblem.problem_id)
+        .join(Round)
+        .where(Round.kind != RoundKind.ASSIGNMENT, Round.duration_minutes.is_(None))
+        .where(Round.opens_at <= now, Round.over_at >= now)
+    )
 
 
 def problems_of(round_ids: Ids) -> Select[int]:

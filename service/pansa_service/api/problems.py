@@ -10,7 +10,6 @@ from pansa_service.http.context import current_service
 from pansa_service.http.languages import accepted_language
 from pansa_service.problems import catalog, labels, searching, states
 from pansa_service.problems.catalog import ProblemView
-from pansa_service.problems.first_builds import open_problem
 from pansa_service.problems.states import ProblemState
 from pansa_service.storage.states import HiddenTests
 from pansa_service.submissions.listing import Statistics, problem_statistics
@@ -99,11 +98,7 @@ def filter_choices() -> searching.FilterChoices:
 @routes.output(ProblemView)
 def show(slug: str, query: LanguageQuery) -> ProblemView:
     """Read a problem's statement, limits and samples"""
-    service = current_service()
-    problem = catalog.get_problem(service, caller(), slug, query.language)
-    if problem.has_tests:
-        return problem
-    return problem.model_copy(update={"awaited_tests": open_problem(service, caller(), slug)})
+    return catalog.open_problem(current_service(), caller(), slug, query.language)
 
 
 @routes.get("/problems/<slug>/statistics")

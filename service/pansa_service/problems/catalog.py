@@ -12,7 +12,7 @@ from pansa_problems.language_choice import allows
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.statements import planned_samples, public_assets, render_statement, samples
 from pansa_problems.verdicts import Verdict
-from pansa_service.access.feedback import is_under_examination
+from pansa_service.access.feedback import withholds_test_facts
 from pansa_service.access.permissions import (
     MANAGE_PROBLEM,
     READ_SITE,
@@ -21,6 +21,7 @@ from pansa_service.access.permissions import (
 )
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import (
+    origins_shown_as_unbuilt,
     own_submissions,
     problems_with_tags,
     usable_problems,
@@ -30,7 +31,13 @@ from pansa_service.names import name_key, printable
 from pansa_service.problems.assurance import Assurance, assurance_of, assurance_of_planned
 from pansa_service.problems.doubts import Dispute, dispute_of
 from pansa_service.problems.finding import SHOWN_SET_ID, find_problem, require_active_set
-from pansa_service.problems.first_builds import AwaitedTests, awaited_tests
+from pansa_service.problems.first_builds import (
+    NOT_BUILT,
+    AwaitedTests,
+    Readiness,
+    awaited_tests,
+    note_opening,
+)
 from pansa_service.problems.words import published_words
 from pansa_service.queue import workers
 from pansa_service.service import Service
@@ -38,6 +45,7 @@ from pansa_service.storage.library import Library
 from pansa_service.storage.models import (
     Alias,
     Collection,
+    Origin,
     Problem,
     ProblemTag,
     Submission,
@@ -111,7 +119,7 @@ class ProblemView(ProblemSummary):
     test_set: int | None
     exam: bool
     may_manage: bool  # change its words, tags and tests
-    assurance: Assurance | None  # this and the next are null while an exam or a contest holds it
+    assurance: Assurance | None  # this and the next are null where they would help in an exam
     dispute: Dispute | None
 
 
@@ -123,11 +131,10 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
         (summary,) = summaries_of(session, viewer, [shown], language)
         interpreters = workers.interpreters(session, beside=shown.checker_toolchains)
         revision_id = published_words(session, shown.problem).revision_id
-        dispute = dispute_of(session, viewer, shown.problem)
-        is_examined = is_under_examination(session, shown.problem)
-        awaited = None if summary.has_tests else awaited_tests(session, shown.problem_id)
+        is_examined = withholds_test_facts(session, viewer, shown.problem)
+        awaited, dispute = _state_of_tests(session, viewer, shown.problem, summary.has_tests)
     words = service.library.words(revision_id)
-    if is_built := shown.status == TestSetStatus.ACTIVE:
+    if is_built := summary.has_tests:
         test_set = service.library.test_set(shown.id)
         package, examples = test_set.package, samples(test_set)
     else:
@@ -145,7 +152,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
                 name=offered,
                 title=LANGUAGES[offered].title,
                 interpreter=interpreter,
-                limits=_limits(shown, offered),
+                limits=_limits(shown, offered, has_time=summary.limits.time_ms is not None),
             )
             for offered, interpreter in interpreters.items()
             if allows(shown.problem.languages, offered)
@@ -165,6 +172,15 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
         assurance=None if is_examined else assurance,
         dispute=dispute,
     )
+
+
+def open_problem(service: Service, viewer: Viewer, name: str, language: str = "en") -> ProblemView:
+    """Read a problem in order to solve it, which starts the build of its first tests."""
+    problem = get_problem(service, viewer, name, language)
+    is_unbuilt = problem.awaited_tests and problem.awaited_tests.state == Readiness.UNBUILT
+    if is_unbuilt and note_opening(service, viewer, problem.slug):
+        return get_problem(service, viewer, problem.slug, language)
+    return problem
 
 
 def takes_calls(service: Service, slug: str) -> bool:
@@ -202,6 +218,23 @@ def _shown_set(session: Session, viewer: Viewer, name: str) -> TestSetRow:
     return shown or require_active_set(session, problem)  # which says why there is none
 
 
+def _state_of_tests(
+    session: Session, viewer: Viewer, problem: Problem, has_tests: bool
+) -> tuple[AwaitedTests | None, Dispute | None]:
+    if not has_tests and _shown_as_unbuilt(session, viewer, [problem.id]):
+        return NOT_BUILT, None
+    awaited = None if has_tests else awaited_tests(session, problem.id)
+    return awaited, dispute_of(session, viewer, problem)
+
+
+def _shown_as_unbuilt(session: Session, viewer: Viewer, problem_ids: list[int]) -> dict[int, bool]:
+    """The problems whose build the viewer is not told of, and whether it gave a time limit."""
+    query = select(Origin.problem_id, Origin.derives_time_limit).where(
+        Origin.problem_id.in_(problem_ids), origins_shown_as_unbuilt(viewer)
+    )
+    return dict(session.execute(query).all())
+
+
 @lru_cache(128)
 def _statement(library: Library, revision_id: int, slug: str, language: str) -> str:
     words = library.words(revision_id)
@@ -213,10 +246,10 @@ def _assets(library: Library, revision_id: int) -> dict[str, str]:
     return dict(public_assets(library.words(revision_id)))
 
 
-def _limits(shown: TestSetRow, language: str) -> LimitsView:
+def _limits(shown: TestSetRow, language: str, *, has_time: bool) -> LimitsView:
     assert shown.limits is not None, "only sets with limits are shown"
     limits = shown.limits.of(language)
-    return LimitsView(**vars(limits) | {"time_ms": limits.time_ms or None})
+    return LimitsView(**vars(limits) | {"time_ms": (limits.time_ms or None) if has_time else None})
 
 
 def summaries_of(
@@ -227,6 +260,7 @@ def summaries_of(
     for alias in session.scalars(select(Alias).where(Alias.problem_id.in_(ids))):
         aliases[alias.problem_id].append(alias.key)
     standings, tags = _standings(session, viewer, ids), _tags(session, viewer, ids)
+    as_unbuilt = _shown_as_unbuilt(session, viewer, ids)
     collections: dict[int | None, str] = {}
     if collection_ids := {row.problem.collection_id for row in shown} - {None}:
         slugs = select(Collection.id, Collection.slug).where(Collection.id.in_(collection_ids))
@@ -243,10 +277,10 @@ def summaries_of(
             aliases=sorted(
                 set(aliases[row.problem_id]) - set(map(name_key, row.problem.titles.values()))
             ),
-            limits=_limits(row, DEFAULT_LANGUAGE),
+            limits=_limits(row, DEFAULT_LANGUAGE, has_time=not as_unbuilt.get(row.problem_id)),
             hidden=row.problem.hidden,
             may_use=row.problem_id in usable,
-            has_tests=row.status == TestSetStatus.ACTIVE,
+            has_tests=row.status == TestSetStatus.ACTIVE and row.problem_id not in as_unbuilt,
             standing=standings.get(row.problem_id),
             number=row.problem.number,
             collection=collections.get(row.problem.collection_id),

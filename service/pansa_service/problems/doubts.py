@@ -1,7 +1,7 @@
 """What learners are told of a problem's disagreements, and whether it takes their submissions.
 
-Invariant: they learn only which kinds there are, and nothing while an exam or a contest holds the
-problem. Inputs, outputs, reasons and names are for its staff, in `testsets/disagreements.py`.
+Invariant: they learn only which kinds there are, and nothing that would help in an exam or a
+contest. Inputs, outputs, reasons and names are for its staff, in `testsets/disagreements.py`.
 """
 
 from sqlalchemy import bindparam, exists, select
@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, aliased
 from pansa_problems.messages import Message, message
 from pansa_problems.messages.documents import Text
 from pansa_problems.verdicts import Verdict
-from pansa_service.access.feedback import is_under_examination
+from pansa_service.access.feedback import withholds_test_facts
 from pansa_service.access.permissions import MANAGE_PROBLEM, may
 from pansa_service.access.viewer import Viewer
 from pansa_service.errors import Conflict
@@ -87,7 +87,7 @@ class Dispute(View):
 
 def dispute_of(session: Session, viewer: Viewer, problem: Problem) -> Dispute | None:
     kinds = set(session.connection().scalars(_KINDS_TOLD, {"id": problem.id}))
-    if not kinds or is_under_examination(session, problem):
+    if not kinds or withholds_test_facts(session, viewer, problem):
         return None
     kind = next(kind for kind in _WORDS if kind in kinds)
     is_open = kind != DisagreementKind.REFERENCES or _is_excepted(session, viewer, problem)

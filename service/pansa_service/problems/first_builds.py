@@ -18,6 +18,7 @@ from pansa_problems.reports import ANSWERS_DISAGREE, Checks
 from pansa_problems.toolchains import what_to_install
 from pansa_service.access.quotas import seconds_until_free
 from pansa_service.access.viewer import Viewer
+from pansa_service.access.visibility import may_be_choosing_problems, origins_shown_as_unbuilt
 from pansa_service.errors import TooMany
 from pansa_service.problems.finding import SHOWN_SET_ID, active_set, find_problem, lock_problem
 from pansa_service.queue import jobs, workers
@@ -69,6 +70,12 @@ class AwaitedTests(View):
         return self.state in (Readiness.NO_WORKER, Readiness.FAILED)
 
 
+NOT_BUILT = AwaitedTests(
+    state=Readiness.UNBUILT,
+    message=message("This problem's tests are built when they are first needed."),
+)
+
+
 def is_stuck(awaited: AwaitedTests | None) -> bool:
     return awaited is not None and awaited.is_stuck
 
@@ -102,8 +109,7 @@ def awaited_tests(session: Session, problem_id: int) -> AwaitedTests | None:
         )
         return AwaitedTests(state=Readiness.NO_WORKER, message=waiting)
     if row.status == TestSetStatus.UNBUILT:
-        unbuilt = message("This problem's tests are built when they are first needed.")
-        return AwaitedTests(state=Readiness.UNBUILT, message=unbuilt)
+        return NOT_BUILT
     building = message("This problem's tests are being built. That happens only once.")
     return AwaitedTests(state=Readiness.BUILDING, message=building)
 
@@ -121,32 +127,61 @@ def has_disagreed(row: TestSetRow) -> bool:
     return any(finding.code == ANSWERS_DISAGREE for finding in findings)
 
 
-def open_problem(service: Service, viewer: Viewer, name: str) -> AwaitedTests | None:
-    """Start the build for a reader who is signed in, so that it is done before they submit."""
+def note_opening(service: Service, viewer: Viewer, slug: str) -> bool:
+    """Start the build for a reader who is signed in, so that it is done before they submit.
+
+    Tests that were built ahead become known to everyone when a learner opens their problem. That
+    counts against the learner's bound too, so that nobody can open them all to find an exam's.
+    Gives False if nothing has changed.
+    """
     with service.database.read() as session:
-        problem = find_problem(session, viewer, name)
-        awaited = awaited_tests(session, problem.id)
-        is_unbuilt = awaited is not None and awaited.state == Readiness.UNBUILT
-        if not (is_unbuilt and _may_set_off(session, viewer)):
-            return awaited
+        problem = find_problem(session, viewer, slug)
+        if not _may_set_off(session, viewer):
+            return False
     with service.database.write() as session:
         lock_problem(session, problem)
-        if _may_set_off(session, viewer) and start_build(session, problem.id, Priority.DIAGNOSIS):
+        if has_changed := _may_set_off(session, viewer) and _set_off(session, viewer, problem.id):
             session.add(Attempt(name_key=_OPENED, address=f"user {viewer.id}"))
-        awaited = awaited_tests(session, problem.id)
     service.announce()
-    return awaited
+    return has_changed
 
 
-def start_build(session: Session, problem_id: int, priority: Priority) -> bool:
+def build_ahead(session: Session, problem_id: int) -> bool:
+    """Start the build for a round, or for staff who may be choosing one's problems.
+
+    Learners are not told of it: see `origins_shown_as_unbuilt`.
+    """
+    if (row := _start_build(session, problem_id)) is None:
+        return False
+    derives = not (row.limits and row.limits.base.time_ms)
+    origin = update(Origin).filter_by(problem_id=problem_id)
+    session.execute(origin.values(built_ahead=True, derives_time_limit=derives))
+    return True
+
+
+def _set_off(session: Session, viewer: Viewer, problem_id: int) -> bool:
+    if may_be_choosing_problems(viewer):
+        return build_ahead(session, problem_id)
+    untold = update(Origin).where(Origin.problem_id == problem_id, origins_shown_as_unbuilt(viewer))
+    was_untold = session.connection().execute(untold.values(built_ahead=False)).rowcount > 0
+    return _start_build(session, problem_id) is not None or was_untold
+
+
+def _start_build(session: Session, problem_id: int) -> TestSetRow | None:
     """Queue the problem's unbuilt version, if it has one."""
     unbuilt = update(TestSetRow).filter_by(problem_id=problem_id, status=TestSetStatus.UNBUILT)
     started = unbuilt.values(status=TestSetStatus.BUILDING).returning(TestSetRow)
-    if (row := session.scalar(started)) is None:
-        return False
-    turn, needed = jobs.turn_now(session), row.all_toolchains
-    jobs.enqueue(session, JobKind.BUILD, row.id, priority, needed, turn=turn, problem_id=problem_id)
-    return True
+    if row := session.scalar(started):
+        jobs.enqueue(
+            session,
+            JobKind.BUILD,
+            row.id,
+            Priority.DIAGNOSIS,
+            row.all_toolchains,
+            turn=jobs.turn_now(session),
+            problem_id=problem_id,
+        )
+    return row
 
 
 def start_if_needed(session: Session, problem_id: int) -> None:
@@ -155,7 +190,7 @@ def start_if_needed(session: Session, problem_id: int) -> None:
         Submission.problem_id == problem_id, Submission.status == Status.QUEUED
     )
     if session.scalar(select(is_needed)):
-        start_build(session, problem_id, Priority.DIAGNOSIS)
+        _start_build(session, problem_id)
 
 
 def cancel_unbuilt(session: Session, newer: Revision) -> None:
@@ -172,7 +207,7 @@ def cancel_unbuilt(session: Session, newer: Revision) -> None:
 
 def hurry_build(session: Session, problem_id: int, user: User) -> None:
     """Build the tests in the user's own turn. The caller holds their lock and the problem's."""
-    start_build(session, problem_id, Priority.DIAGNOSIS)
+    _start_build(session, problem_id)
     slow = select(Job).where(Job.problem_id == problem_id, IS_FIRST_BUILD)
     slow = slow.where(Job.lease_ends_ms.is_(None), Job.priority > Priority.LEARNER)
     job = session.scalar(slow.with_for_update(skip_locked=True))

@@ -26,8 +26,7 @@ from pansa_service.errors import Conflict, Invalid, NotFound
 from pansa_service.names import checked_slug, one_line, printable
 from pansa_service.operations import audit
 from pansa_service.problems.finding import find_problem
-from pansa_service.problems.first_builds import start_build
-from pansa_service.queue.jobs import Priority
+from pansa_service.problems.first_builds import build_ahead
 from pansa_service.rounds.finding import find_round, lock_round
 from pansa_service.rounds.plans import MAX_CODE_LENGTH, PlannedProblem, RoundPlan, check_plan
 from pansa_service.service import Service
@@ -172,7 +171,7 @@ def _follow(session: Session, viewer: Viewer, round_: Round, plan: RoundPlan) ->
     check_plan(plan)
     problems = _problems(session, viewer, plan)
     for problem in sorted(problems, key=lambda problem: problem.id):
-        start_build(session, problem.id, Priority.DIAGNOSIS)
+        build_ahead(session, problem.id)
     kept = {entry.problem_id: entry for entry in round_.problems}
     entries = [kept.get(p.id) or RoundProblem(problem_id=p.id, problem=p) for p in problems]
     for position, (entry, planned) in enumerate(zip(entries, plan.problems, strict=True)):

@@ -8,7 +8,7 @@ from sqlalchemy.orm import aliased, lazyload, undefer
 
 from pansa_problems.messages import Message
 from pansa_problems.verdicts import Verdict
-from pansa_service.access.feedback import is_under_examination
+from pansa_service.access.feedback import withholds_test_facts
 from pansa_service.access.permissions import (
     INSPECT_SUBMISSION,
     MANAGE_PROBLEM,
@@ -112,7 +112,7 @@ def _view(service: Service, viewer: Viewer, rows: Any, is_owner: bool) -> Submis
         if row.Judging and row.Judging.state == JudgingState.CURRENT:
             fields |= _judged(row.Judging, is_owner, is_staff)
             if row.Judging.verdict == Verdict.AC and not summary.sealed:
-                fields["speed_note"] = _speed_note(service, submission, row.Judging)
+                fields["speed_note"] = _speed_note(service, viewer, submission, row.Judging)
             if (row.active_version or 0) > row.version:
                 fields["newer_test_set"] = row.active_version
             progress = JudgingProgress(row.Judging.test_set_id, row.Judging.result.tests)
@@ -128,12 +128,14 @@ def _view(service: Service, viewer: Viewer, rows: Any, is_owner: bool) -> Submis
     return SubmissionView(**fields, is_owner=is_owner)
 
 
-def _speed_note(service: Service, submission: Submission, judging: Judging) -> Message | None:
+def _speed_note(
+    service: Service, viewer: Viewer, submission: Submission, judging: Judging
+) -> Message | None:
     """Anyone who was told that the tests are small could pass it to a participant."""
     if (note := speed_note(service, judging.test_set_id)) is None:
         return None
     with service.database.autocommit() as session:
-        return None if is_under_examination(session, submission.problem) else note
+        return None if withholds_test_facts(session, viewer, submission.problem) else note
 
 
 def _judged(judging: Judging, is_owner: bool, is_staff: bool) -> dict[str, Any]:

@@ -14,8 +14,7 @@ from pansa_problems.verdicts import Verdict
 from pansa_service.errors import NotFound, Refusal, Unauthenticated
 from pansa_service.http.arrival import arrived_at
 from pansa_service.http.context import current_service
-from pansa_service.problems.catalog import ProblemView, get_problem
-from pansa_service.problems.first_builds import open_problem
+from pansa_service.problems.catalog import ProblemView, get_problem, open_problem
 from pansa_service.problems.notes import get_note
 from pansa_service.problems.texts import read_source
 from pansa_service.rounds.counting import destination
@@ -73,7 +72,7 @@ def show(slug: str) -> ResponseReturnValue:
     # First, since a visitor must be asked to sign in before a round's hidden problem is found.
     named = _named_round(NotFound)
     try:
-        problem = get_problem(service, viewer(), slug, language())
+        problem = open_problem(service, viewer(), slug, language())
     except NotFound:
         if named is None:
             raise
@@ -135,14 +134,14 @@ def _named_round(ignored: type[Refusal]) -> RoundView | None:
 
 
 def _setting(problem: ProblemView, named: RoundView | None) -> dict[str, object]:
-    """What the page shows around its form. Showing it starts the build of its first tests."""
+    """What the page shows around its form."""
     if named and named.problems and not named.entry(problem.slug):
         named = None
     service = current_service()
     going = destination(service, viewer(), problem.slug, named)
     return {
         "problem": problem,
-        "awaited": None if problem.has_tests else open_problem(service, viewer(), problem.slug),
+        "awaited": problem.awaited_tests,
         "address": url_for(".show", slug=problem.slug, round=named.slug if named else None),
         "within": going.rounds[0] if going.round else named,
         "destination": going,

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from pansa_problems.messages import Message
@@ -41,6 +41,10 @@ class Origin(Base):
     )
     # Whether the problem is hidden only because its collection is.
     hidden_with_collection: Mapped[bool] = mapped_column(default=False)
+    # A round or a course's staff set off its first build, and no learner has asked for it since.
+    built_ahead: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # Whether it had no time limit before that build, so that showing one would give the build away.
+    derives_time_limit: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
 class SkippedFolder(Base):
