@@ -20,6 +20,7 @@ that fails is sent again for PyPy, since the repositories do not say which of th
 
 import argparse
 import json
+import os
 import random
 import re
 import statistics
@@ -31,7 +32,7 @@ from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import func, select
-from stage import spread, timed_ms
+from stage import cpu_s, spread, timed_ms
 
 from pansa_cli.serving.welcome import problem_notes
 from pansa_grader.languages import open_sandbox
@@ -106,16 +107,17 @@ def imported_slugs(site):
 
 
 def judged(site, slot, slug, source, language):
-    viewer, began = administrator(site).viewer, time.monotonic()
+    viewer, began, began_cpu = administrator(site).viewer, time.monotonic(), cpu_s(os.getpid())
     site.announce_worker()
     try:
         submission_id = submit(site.service, viewer, slug, source, language)
     except Refusal as refusal:
         return {"verdict": None, "why": str(refusal)}
     slot.work(above=Priority.DIAGNOSIS)
-    seconds = round(time.monotonic() - began, 1)
+    spent = {"seconds": time.monotonic() - began, "cpu_s": cpu_s(os.getpid()) - began_cpu}
     view = get_submission(site.service, viewer, submission_id)
-    result = {"verdict": view.verdict, "seconds": seconds, "submission": submission_id}
+    result = {"verdict": view.verdict, "submission": submission_id}
+    result |= {name: round(seconds, 1) for name, seconds in spent.items()}
     if view.verdict is None:
         report = get_test_set(site.service, HOST, slug, 1).report
         errors = [it for it in report.findings if it.severity is Severity.ERROR] if report else []
@@ -193,10 +195,10 @@ def report(site, options):
         results = results_of(options.work, name)
         verdicts = Counter(result["verdict"] or "no tests" for result in results.values())
         print(f"{name}: {len(results)};", ", ".join(f"{n} {it}" for it, n in verdicts.items()))
-        times = sorted(result["seconds"] for result in results.values() if result["verdict"])
-        if times:
-            ninth = times[len(times) * 9 // 10]
-            print(f"  to the verdict: median {statistics.median(times):.1f} s, 90th {ninth:.1f} s")
+        for clock, label in (("seconds", "to the verdict"), ("cpu_s", "CPU for each")):
+            if times := sorted(it[clock] for it in results.values() if it["verdict"]):
+                ninth = times[len(times) * 9 // 10]
+                print(f"  {label}: median {statistics.median(times):.1f} s, 90th {ninth:.1f} s")
         for key, result in results.items():
             if result["verdict"] != "AC" or "under_cpython" in result:
                 print(f"  {key}: {result}")
