@@ -14,6 +14,7 @@ from pansa_problems.functions.portable.reading import NotLiteral, called_name, l
 from pansa_problems.functions.portable.writing import in_order
 
 _LONGEST_GROWTH = 12  # `0` may come as `-1.2345678901234567e-17`, after a comma
+_MOST_FLOAT_DIGITS = 309  # `1e+308` may come as an integer
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,8 @@ def _is_right(function: Function, outcome: Outcome) -> bool:
     expected, actual = outcome.expected, outcome.actual
     if expected is None or actual is None or expected == actual:
         return expected == actual
-    if actual.count(",") != expected.count(",") or len(actual) > _LONGEST_GROWTH * (
-        len(expected) + 2
-    ):
+    longest = _LONGEST_GROWTH * (len(expected) + 2) + _MOST_FLOAT_DIGITS * expected.count("e+")
+    if actual.count(",") != expected.count(",") or len(actual) > longest:
         return False
     try:
         values = read_value(expected), read_value(actual)

@@ -57,6 +57,7 @@ def test_a_value_is_written_on_one_line_and_read_back(value):
         ("float", 0, 1e-17, True),
         ("float", 0.3, 0.1 + 0.2, True),
         ("float", 1e9, 1e9 + 100, True),
+        pytest.param("float", 1e300, 10**300, True, id="written-out"),
         ("float", 0.3, 0.30001, False),
         ("float", NAN, NAN, True),
         ("float", 1.0, NAN, False),
