@@ -115,6 +115,7 @@ def _from_polygon(found: Description, name: str, choices: Choices, keep_data: bo
         name,
         samples=choices.samples or 0,
         solution=choices.solution,
+        solution_name=choices.solution_name,
         ignore_prompts=not choices.keep_prompts,
         keep_data=keep_data,
     )

@@ -205,6 +205,13 @@ def test_missing_answers_are_left_to_the_main_solution(imported):
     assert [test.name for test in package.tests if not test.answer_path] == ["secret/02"]
 
 
+@pytest.mark.parametrize(("name", "language"), [("mine.cc", "cpp"), ("<stdin>", "python3")])
+def test_a_solution_beside_the_package_is_read_in_its_own_language(imported, name, language):
+    choices = Choices(solution=b"mine\n", solution_name=name)
+    reference = read_package(imported(choices=choices)).reference
+    assert (reference.language, reference.files[reference.entry]) == (language, "mine\n")
+
+
 def test_a_commands_flags_and_a_markdown_statement_overrule_the_package(imported):
     choices = Choices(title="Double", time_limit_ms=4000)
     package = read_package(imported(more={"statement.md": "Just double it."}, choices=choices))

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 from pansa_problems.cleaning import Kind
 from pansa_problems.contents import Content, LazyFiles
 from pansa_problems.documents import write_yaml
+from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.messages import message
 from pansa_problems.package import SAMPLE
 from pansa_problems.polygon import statements
@@ -17,6 +18,7 @@ from pansa_problems.polygon.description import PROBLEM_XML, Description, unreada
 from pansa_problems.polygon.programs import Programs, read_programs
 from pansa_problems.polygon.tests import Layout, Test, lay_out, not_the_full_package, read_tests
 from pansa_problems.reader.additions import PANSA_YAML
+from pansa_problems.reader.any_language import language_of_file
 from pansa_problems.reader.metadata import FORMAT_VERSION, MAX_TITLE_LENGTH, PROBLEM_YAML
 from pansa_problems.reader.solutions import SUBMISSIONS_YAML
 from pansa_problems.zips.model import Judging
@@ -24,7 +26,7 @@ from pansa_problems.zips.reading import with_line_end
 from pansa_problems.zips.settings import with_limits
 
 _TESTSET = "tests"
-_GIVEN_SOLUTION = "accepted/given-solution.py"
+_GIVEN_SOLUTION = "accepted/given-solution"
 _OUTPUT_MIB = 64  # Polygon states no limit
 _MOST_TAGS = 50
 
@@ -35,13 +37,14 @@ def polygon_package(
     *,
     samples: int,
     solution: bytes | None,
+    solution_name: str,
     ignore_prompts: bool,
     keep_data: bool,
 ) -> LazyFiles:
     """Raises PackageError. `name` is the title if there is none.
 
     The first `samples` tests are shown, if the package marks none as a sample. A `solution` that
-    came beside the package is the reference.
+    came beside the package is the reference; the ending of `solution_name` gives its language.
     """
     testset = _testset(found)
     tests = read_tests(found, testset)
@@ -49,9 +52,10 @@ def polygon_package(
         tests = [replace(test, is_sample=test.number <= samples) for test in tests]
     programs = read_programs(found)
     if solution:
-        source = found.cleaner.clean("solution.py", lambda: (solution,), Kind.PROGRAM)
-        programs.files[f"submissions/{_GIVEN_SOLUTION}"] = b"".join(source())
-        programs.additions["reference"] = _GIVEN_SOLUTION
+        ending = LANGUAGES[language_of_file(solution_name) or DEFAULT_LANGUAGE].endings[0]
+        source = found.cleaner.clean(f"solution{ending}", lambda: (solution,), Kind.PROGRAM)
+        programs.files[f"submissions/{_GIVEN_SOLUTION}{ending}"] = b"".join(source())
+        programs.additions["reference"] = _GIVEN_SOLUTION + ending
     is_interactive = "interactor" in programs.additions
     unanswered = [f"{test.input_path}.a" for test in tests if test.answer_path is None]
     if unanswered and (is_interactive or "reference" not in programs.additions):
