@@ -39,7 +39,9 @@ def test_from_an_added_test_to_an_applied_rejudge_with_no_worker(pansa, learner)
     Path("good.in").write_text(SLY_INPUT, encoding="utf-16")
 
     assert "was not added" in pansa("problem", "add-test", "tiny", "bad.in", status=1).stderr
-    assert "78" in pansa("problem", "add-test", "tiny", "good.in").stdout
+    added = pansa("problem", "add-test", "tiny", "good.in").stdout
+    seed = pansa("problem", "versions", "tiny").stdout.split()[-1]
+    assert "78" in added and f"pansa problem regenerate tiny --seed {seed} --activate" in added
     built = pansa("problem", "regenerate", "tiny", "--seed", 3, "--activate").stdout
     assert "Passed: 11 tests" in built and "Version 2 of tiny is active" in built
     assert "AC 100 -> WA 0" in pansa("rejudge", "preview", "--verdict", "ac").stdout

@@ -3,8 +3,9 @@ import zipfile
 
 import pytest
 
-from pansa_problems.files import read_folder
+from pansa_problems.files import read_archive, read_folder
 from pansa_service.access.viewer import HOST
+from pansa_service.authoring.exporting import export_problem
 from pansa_service.authoring.packages import import_problem
 from tests.support.site import RIGHT, SLY, SLY_INPUT, WRONG, quick_version
 from tests.support.stores import TINY
@@ -49,6 +50,19 @@ def test_the_same_seed_gives_the_same_bytes_and_another_gives_others(site, admin
     assert {name.rpartition(".")[2] for name in data_of(admin, 2)} == {"in", "ans"}
     assert all(name.startswith("data/") for name in data_of(admin, 2))
     assert statuses(admin) == {1: "active", 2: "ready", 3: "ready", 4: "ready"}
+
+
+def test_the_active_seed_keeps_generated_tests_that_were_imported_as_files(site, admin):
+    _, exported = export_problem(site.service, HOST, "tiny")
+    with exported:
+        seed = import_problem(site.service, HOST, "tiny", read_archive(exported)).seed
+    site.work()
+
+    admin.post(SETS, json={"seed": seed})
+    admin.post(SETS, json={"seed": seed + 1})
+    site.work()
+
+    assert data_of(admin, 2) == data_of(admin, 3) != data_of(admin, 4)
 
 
 def test_a_failed_build_names_the_program_and_changes_nothing(site, learner, admin):

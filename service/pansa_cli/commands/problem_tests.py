@@ -139,13 +139,15 @@ def add_test(slug: str, file: BinaryIO) -> None:
             lambda: added.get_added_test(service, HOST, slug, started.id),
             lambda view: view.status != AddedTestStatus.CHECKING,
         )
+        seed = versions.active_seed(service, HOST, slug)
     if view.answer is None:
         raise Failed(f"The input was not added: {view.error}")
     say_block("The reference answers", view.answer)
     if view.in_active_version:
         say("The active tests have this input already.")
     else:
-        say(f"It joins {view.group} when you next run `pansa problem regenerate {view.problem}`.")
+        say(f"It joins {view.group} in the next version. To make that, and keep the other tests:")
+        say(f"  pansa problem regenerate {view.problem} --seed {seed} --activate")
 
 
 @click.command("added-tests")

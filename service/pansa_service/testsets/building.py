@@ -16,6 +16,7 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.errors import Conflict, Invalid, TooMany
 from pansa_service.operations import audit
 from pansa_service.problems.finding import (
+    active_set,
     is_building,
     latest_version,
     lock_problem,
@@ -56,7 +57,7 @@ def regenerate(
     empty_output_ok: bool = False,
     idempotency_key: str | None = None,
 ) -> TestSetView:
-    """Queue a new version from the package of the active one."""
+    """Queue a new version from the package of the active one. Its own seed gives the same tests."""
     with service.database.read() as session:
         problem = managed_problem(session, viewer, name)
         revision = source_revision(session, problem.id)
@@ -80,6 +81,7 @@ def regenerate(
                 Checks.MUTANTS if mutants else Checks.FULL,
                 seed=seed,
                 activate=activate,
+                as_imported=_keeps_imported_data(session, revision, seed),
                 empty_output_ok=empty_output_ok or allows_empty_output(session, revision.id),
                 request=request,
             )
@@ -192,6 +194,12 @@ def queue_build(
     toolchains = _build_toolchains(session, package)
     enqueue(session, JobKind.BUILD, row.id, priority, toolchains, problem_id=row.problem_id)
     return row
+
+
+def _keeps_imported_data(session: Session, revision: Revision, seed: int | None) -> bool:
+    """Generated tests that came as files were made from another seed, which we do not know."""
+    active = active_set(session, revision.problem_id)
+    return bool(active and active.as_imported and active.seed == seed)
 
 
 def _build_toolchains(session: Session, package: Package) -> frozenset[str]:

@@ -13,7 +13,12 @@ from pansa_problems.words import holds_words
 from pansa_service.access.viewer import Viewer
 from pansa_service.errors import Conflict, NotFound
 from pansa_service.operations import audit
-from pansa_service.problems.finding import active_set, lock_problem, managed_problem
+from pansa_service.problems.finding import (
+    active_set,
+    lock_problem,
+    managed_problem,
+    require_active_set,
+)
 from pansa_service.problems.first_builds import release_waiting
 from pansa_service.problems.revisions import source_revision
 from pansa_service.problems.surveys import queue_surveys
@@ -94,6 +99,12 @@ def get_test_set(
         read,
         lambda view: view.status != TestSetStatus.BUILDING,
     )
+
+
+def active_seed(service: Service, viewer: Viewer, name: str) -> int:
+    """Regenerating with this seed keeps the active tests, and only brings in the added ones."""
+    with service.database.read() as session:
+        return require_active_set(session, managed_problem(session, viewer, name)).seed
 
 
 def list_test_sets(

@@ -153,18 +153,14 @@ def cancel_hunt(slug: str, hunt_id: int) -> ResponseReturnValue:
 def _problem_context(slug: str) -> dict[str, object]:
     service, cursor = current_service(), query_id("cursor")
     state = get_state(service, viewer(), slug)
-    tests = added.list_added_tests(service, viewer(), slug).items
-    active = None
-    if state.active_version and any(test.is_unused for test in tests):
-        active = versions.get_test_set(service, viewer(), slug, state.active_version)
     return _with_notes(state) | {
         "versions": versions.list_test_sets(
             service, viewer(), slug, cursor=cursor, limit=_VERSIONS_LISTED
         ),
         "coming_rounds": coming_rounds(service, viewer(), slug),
         "disagreements": disagreements.list_disagreements(service, viewer(), slug).items,
-        "added": tests,
-        "version_to_extend": active,
+        "added": added.list_added_tests(service, viewer(), slug).items,
+        "active_seed": state.active_version and versions.active_seed(service, viewer(), slug),
         "hunt": next(iter(hunts.list_hunts(service, viewer(), slug, limit=1).items), None),
         "hunt_obstacle": state.active_version and hunts.hunt_obstacle(service, viewer(), slug),
         "regenerate_form": RegenerateForm(formdata=None),
