@@ -5,7 +5,10 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import func, select, update
 
+from pansa_problems.files import read_folder
+from pansa_service.access.viewer import HOST
 from pansa_service.authoring.drafts import reading
+from pansa_service.authoring.packages import import_problem
 from pansa_service.storage import blobs
 from pansa_service.storage.models import Blob, User
 from pansa_service.storage.models.files import BlobReview
@@ -13,6 +16,7 @@ from tests.support.browser import assert_accessible, assert_nothing_cut, button,
 from tests.support.packages import zipped
 from tests.support.pages import Tab, build_quickly, text_of
 from tests.support.site import PASSWORD
+from tests.support.stores import TINY
 from tests.web.test_admin import filled
 
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="4"/></svg>'
@@ -238,6 +242,17 @@ def test_an_old_draft_undoes_nothing_that_was_published_since(site, admin):
 
     assert admin.get("/problems/tiny/state").json["titles"] == {"en": "New", "ko": "내 제목"}
     assert "Mine." in admin.get("/problems/tiny").json["statement"]
+
+
+def test_the_editor_names_the_languages_that_its_limits_do_not_bind(site, admin):
+    files = dict(read_folder(TINY))
+    files["pansa.yaml"] += b"limits: {java: {memory: 512}, cpp: {time_limit: 1}}\n"
+    import_problem(site.service, HOST, "apart", files)
+
+    shown = Tab(site, admin).text(Draft(admin, problem="apart").page, "#own-limits")
+
+    assert shown.endswith(": C++, Java")
+    assert Draft(admin, problem="tiny").read()["own_limits"] == []
 
 
 def test_a_refusal_is_shown_at_its_field_with_what_was_typed(site, teacher):

@@ -109,6 +109,7 @@ class DraftView(View):
     outdated: list[Outdated]
     locks: dict[str, Text]  # why something is read-only
     pdf_statements: list[str]  # the languages whose statement is a PDF
+    own_limits: list[str]  # the programming languages that `time_limit` or `memory` does not bind
     pictures: list[str]
     tests: list[DraftTestView]  # one page of them
     page: int
@@ -168,6 +169,7 @@ def get_draft(
         outdated=[_outdated(opened, name) for name in opened.outdated],
         locks=dict(sheet.locks),
         pdf_statements=[code for code in sheet.words.statements if has_pdf(sheet.words, code)],
+        own_limits=list(sheet.package.language_limits) if sheet.package else [],
         pictures=[
             name.removeprefix(PICTURE)
             for name, digest in opened.fields.items()
