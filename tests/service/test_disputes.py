@@ -10,8 +10,9 @@ from pansa_problems.verdicts import Verdict
 from pansa_service.access.viewer import HOST
 from pansa_service.authoring.packages import import_problem, package_files
 from pansa_service.collections.importing import import_collection
+from pansa_service.copies.likeness import are_alike, sketch_of
+from pansa_service.copies.tokens import tokens_of
 from pansa_service.disputes import reports
-from pansa_service.disputes.agreement import are_alike, sketch_of
 from pansa_service.operations import audit
 from pansa_service.problems.finding import active_set, find_problem
 from pansa_service.storage.models import WrongOutputRow
@@ -184,7 +185,7 @@ def test_a_report_takes_the_counterexample_and_survives_a_refusal(make_site, mon
 def test_a_renamed_or_padded_copy_is_alike_and_another_program_is_not():
     source = "\n".join(f"a = [x * {n} for x in b if x % {n + 1}]" for n in range(40))
     padded = source.replace("a =", "total =") + "\nwhile not b:\n    b.append(len(b) ** 2)\n" * 9
-    one, copy, other = (sketch_of(it, "python3") for it in (source, padded, DOUBLING[2]))
+    one, copy, other = (sketch_of(tokens_of(it, "python3")) for it in (source, padded, DOUBLING[2]))
     assert (are_alike(one, copy), are_alike(one, other)) == (True, False)
 
 

@@ -1,12 +1,14 @@
-"""Ranks pairs of sources by what they share that few others have. All of it is pure.
+"""How alike sources are. All of it is pure.
 
-A source's fingerprints are its runs of five tokens. Each weighs less the more sources have it, and
-nothing if the starter code or half the class does. Two sources' likeness is the share of their
-weight that they have in common.
+A source's fingerprints are its runs of five tokens. In a class's `Comparison`, each weighs less the
+more sources have it, and nothing if the starter code or half the class does. Two sources' likeness
+is the share of their weight that they have in common. Outside a class, two sources are compared by
+their sketches, in which all fingerprints weigh the same.
 """
 
 import heapq
 import math
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,6 +22,8 @@ _CROWD = 100  # what so many wrote is common in a class of any size, which also 
 _LEAST_OWN_RUNS = 20  # a source with less of its own cannot reach a likeness of 1
 _TOKENS_WITHOUT_WINNOWING = 150_000
 _SHORTEST_PART = 10  # tokens in a row that are shown as a match
+_SKETCH_SIZE = 64
+_ALIKE = 0.6  # the share of their sketches that two copies have in common, at least
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,10 @@ class Comparison:
         self, sources: Sequence[Sequence[Token]], starters: Iterable[Sequence[Token]] = ()
     ) -> None:
         self._sources = sources
-        self._numbers: dict[str, int] = {}
         window = 1 + sum(map(len, sources)) // _TOKENS_WITHOUT_WINNOWING
-        self._runs = [self._hashes(tokens) for tokens in sources]
+        self._runs = [_fingerprints(tokens) for tokens in sources]
         self._prints = [_winnowed(runs, window) for runs in self._runs]
-        given = {run for tokens in starters for run in self._hashes(tokens)}
+        given = {run for tokens in starters for run in _fingerprints(tokens)}
         common = min(max(len(sources), _SMALLEST_CLASS) / 2, _CROWD)
         holders = Counter(run for runs in self._runs for run in set(runs))
         self._weights = {
@@ -84,10 +87,23 @@ class Comparison:
                 whole = max((self._own[first] + self._own[second]) / 2, self._least_own)
                 yield Pair(first, second, round(weight / whole, 4))
 
-    def _hashes(self, tokens: Sequence[Token]) -> list[int]:
-        """Of numbers, whose hashes are the same in every process."""
-        numbers = [self._numbers.setdefault(it.text, len(self._numbers)) for it in tokens]
-        return [hash(tuple(numbers[at : at + _RUN])) for at in range(len(numbers) - _RUN + 1)]
+
+def sketch_of(tokens: Sequence[Token]) -> tuple[int, ...]:
+    """A source's lowest fingerprints, which can be stored and compared without the source."""
+    return tuple(heapq.nsmallest(_SKETCH_SIZE, set(_fingerprints(tokens))))
+
+
+def are_alike(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
+    """Whether most of either sketch is in the other, so that padding does not hide a copy."""
+    full = [sketch[-1] for sketch in (one, other) if len(sketch) == _SKETCH_SIZE]
+    first, second = ({h for h in it if not full or h <= min(full)} for it in (one, other))
+    return len(first & second) >= _ALIKE * min(len(first), len(second))
+
+
+def _fingerprints(tokens: Sequence[Token]) -> list[int]:
+    """The hash of each run of tokens. Stored sketches hold these, so it must not change."""
+    texts = [token.text.encode() for token in tokens]
+    return [zlib.crc32(b" ".join(texts[at : at + _RUN])) for at in range(len(texts) - _RUN + 1)]
 
 
 def _winnowed(hashes: list[int], window: int) -> set[int]:

@@ -5,8 +5,6 @@ wrong output on one hidden test, and no learner has solved the problem. It uses 
 grading has in hand, so nothing is run for it.
 """
 
-import heapq
-import zlib
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -17,6 +15,7 @@ from pansa_problems.reports import Disagreement, Side
 from pansa_problems.results import Judgement
 from pansa_problems.testsets import TestSet, content_hash
 from pansa_problems.verdicts import Verdict
+from pansa_service.copies.likeness import are_alike, sketch_of
 from pansa_service.copies.tokens import tokens_of
 from pansa_service.disputes import evidence
 from pansa_service.problems.doubts import SOLVED_BY_A_LEARNER
@@ -27,9 +26,6 @@ from pansa_service.testsets.disagreements import lock_disagreements, record_disa
 LEAST_USERS = 3
 _MOST_COMPARED = 12  # the latest users with that output
 _MOST_OUTPUT_BYTES = 1 << 20
-_RUN = 5  # tokens
-_SKETCH_SIZE = 64
-_ALIKE = 0.6  # the share of their runs of tokens that two copies have in common, at least
 # Programs with unrelated faults print these.
 _COMMONPLACE = {b"", b"0", b"1", b"-1", b"yes", b"no", b"true", b"false", b"none", b"impossible"}
 
@@ -63,7 +59,7 @@ def telling_output(
         return None
     digest = content_hash(b"%d:%b" % (index, words))
     test = evidence.on_test(test_set, index)
-    return WrongOutput(digest, sketch_of(source, language), evidence.kept(output), test)
+    return WrongOutput(digest, sketch_of(tokens_of(source, language)), evidence.kept(output), test)
 
 
 def record_wrong_output(
@@ -101,20 +97,6 @@ def record_wrong_output(
             found = replace(wrong.test, sides=(*wrong.test.sides, *sides))
             record_disagreement(session, test_set_id, found, DisagreementKind.PROGRAMS)
             return
-
-
-def sketch_of(source: str, language: str) -> tuple[int, ...]:
-    """The least hashes of the source's runs of tokens. Names, comments and layout do not count."""
-    texts = [token.text for token in tokens_of(source, language)]
-    runs = (" ".join(texts[at : at + _RUN]) for at in range(max(len(texts) - _RUN, 0) + 1))
-    return tuple(heapq.nsmallest(_SKETCH_SIZE, {zlib.crc32(run.encode()) for run in runs}))
-
-
-def are_alike(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
-    """Whether most of either program is in the other, so that padding does not hide a copy."""
-    full = [sketch[-1] for sketch in (one, other) if len(sketch) == _SKETCH_SIZE]
-    first, second = ({h for h in it if not full or h <= min(full)} for it in (one, other))
-    return len(first & second) >= _ALIKE * min(len(first), len(second))
 
 
 def _words(output: bytes) -> bytes:
