@@ -55,6 +55,7 @@ class Judgement:
     interpreter: str | None = None  # such as "CPython 3.11.7"
     compile_error: CompileError | None = None
     judge_error: str | None = None  # for administrators: it may quote a hidden test
+    shared_tests: int = 0  # how many of the tests ran beside others of this judging
 
     @property
     def time_ms(self) -> int | None:

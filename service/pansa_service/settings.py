@@ -53,6 +53,7 @@ class Settings(BaseSettings):
     python_packages: Path | None = None
     time_factor: float = Field(default=1.0, ge=0.1, le=20)
     workers: int | None = Field(default=None, ge=1, le=256)
+    share_cores: bool = True
 
     signup: Literal["open", "invite", "closed"] = "open"
     invitation_code: str | None = Field(default=None, repr=False)

@@ -4,25 +4,21 @@ A fault of ours on any test makes the whole submission JE: it never passes for a
 """
 
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import closing
 from dataclasses import replace
-from functools import cache
 
-from pansa_grader.evaluation import evaluate
+from pansa_grader.lanes import OUR_FAULTS
 from pansa_grader.runner import Runner
-from pansa_grader.sandbox import Box, DoesNotCompile, SandboxError
+from pansa_grader.sandbox import DoesNotCompile
 from pansa_grader.scoring import judgement_of, run_in_order
-from pansa_grader.tools import Case, ProblemTools, ToolError
+from pansa_grader.sharing import SubmissionRuns
 from pansa_problems.languages import DEFAULT_LANGUAGE
-from pansa_problems.limits import Limits
 from pansa_problems.results import CompileError, Judgement, TestResult
 from pansa_problems.testsets import TestSet
 from pansa_problems.verdicts import Verdict
 
 OnTest = Callable[[int, TestResult], None]
 OnWrong = Callable[[int, bytes], None]
-
-_OUR_FAULTS = (SandboxError, ToolError, OSError)
 
 
 def judge(
@@ -34,7 +30,7 @@ def judge(
     on_wrong: OnWrong | None = None,
     known: Mapping[int, TestResult] | None = None,
 ) -> Judgement:
-    """`on_test` is given each test's index and result as soon as it is known.
+    """`on_test` is given each test's index and result, in order.
 
     `on_wrong` is given the index and the output of each test that gets WA. The tests in
     `known` have those results, and are neither run nor announced.
@@ -43,17 +39,27 @@ def judge(
     if interpreter is None:
         return _not_judged(test_set, Verdict.JE, f"This worker cannot run {language}.")
     limits = runner.limits(test_set, language)
+    known = known or {}
+
+    def result_on(index: int) -> TestResult:
+        if index in known:
+            return known[index]
+        outcome = runs.outcome(index)
+        if on_wrong and outcome.wrong_output is not None:
+            on_wrong(index, outcome.wrong_output)
+        if on_test:
+            on_test(index, outcome.result)
+        return outcome.result
+
     try:
         _check_size(source, test_set.package.source_bytes)
         program = test_set.package.submission(source, language)
-        with ExitStack() as stack:
-            box = cache(lambda: stack.enter_context(runner.sandbox.open(program)))
-            if not known:  # otherwise it is known to compile, and may need no run at all
-                box()
-            judgement = _judge_in(box, runner, test_set, limits, on_test, on_wrong, known or {})
+        with closing(SubmissionRuns(runner, test_set, program, known)) as runs:
+            judgement = judgement_of(test_set, run_in_order(test_set, result_on))
+        judgement = replace(judgement, shared_tests=runs.shared_tests)
     except DoesNotCompile as refusal:
         judgement = replace(_not_judged(test_set, Verdict.CE), compile_error=refusal.error)
-    except _OUR_FAULTS as fault:
+    except OUR_FAULTS as fault:
         cause = " ".join([*getattr(fault, "__notes__", ()), str(fault)])
         judgement = _not_judged(test_set, Verdict.JE, cause)
     return replace(judgement, limits=limits, interpreter=interpreter.description)
@@ -65,35 +71,6 @@ def _check_size(source: str, most_bytes: int | None) -> None:
     if most_bytes and size > most_bytes:
         cause = f"The source has {size} bytes, and this problem allows {most_bytes}."
         raise DoesNotCompile(CompileError(cause))
-
-
-def _judge_in(
-    box: Callable[[], Box],
-    runner: Runner,
-    test_set: TestSet,
-    limits: Limits,
-    on_test: OnTest | None,
-    on_wrong: OnWrong | None,
-    known: Mapping[int, TestResult],
-) -> Judgement:
-    def run(index: int) -> TestResult:
-        if index in known:
-            return known[index]
-        test = test_set.tests[index]
-        try:
-            evaluation = evaluate(box(), Case.of_test(test_set, test), limits, tools)
-        except _OUR_FAULTS as fault:
-            fault.add_note(f"On {test.name}:")
-            raise
-        result = evaluation.result(is_sample=test.is_sample)
-        if on_wrong and result.verdict is Verdict.WA:
-            on_wrong(index, evaluation.facts.stdout)
-        if on_test:
-            on_test(index, result)
-        return result
-
-    with ProblemTools(runner, test_set.package) as tools:
-        return judgement_of(test_set, run_in_order(test_set, run))
 
 
 def _not_judged(test_set: TestSet, verdict: Verdict, judge_error: str | None = None) -> Judgement:

@@ -18,6 +18,10 @@ _COLLECTING_MS_PER_MIB, _MOST_COLLECTING_MS = 60, 30_000
 _OUT_OF_TIME = (Ending.CPU_LIMIT, Ending.WALL_LIMIT)
 
 
+class NotWanted(Exception):
+    """Raised in place of a run's facts, if `Runner.is_wanted` has said no."""
+
+
 @dataclass(frozen=True)
 class Runner:
     sandbox: Sandbox
@@ -26,6 +30,10 @@ class Runner:
     # so budgets leave its time out and nothing catches what it raises.
     between_runs: Callable[[], None] = lambda: None
     after_run: Callable[[RunFacts], None] = lambda facts: None
+    # Asked before each run, and every 10 ms during one that is not a conversation.
+    is_wanted: Callable[[], bool] = lambda: True
+    # How many cores may be used now besides the caller's own. Any thread may ask.
+    spare_cores: Callable[[], int] = lambda: 0
 
     def limits(self, test_set: TestSet, language: str) -> Limits:
         """The limits that apply on this machine."""
@@ -86,10 +94,16 @@ class Runner:
         flush: Flush = Flush.AS_USUAL,
     ) -> RunFacts:
         self.between_runs()
+        if not self.is_wanted():
+            raise NotWanted
         if isinstance(stdin, Partner):
             facts = converse(box, limits, stdin)
         else:
-            facts = box.run(stdin, limits, args=args, files=files or {}, flush=flush)
+            facts = box.run(
+                stdin, limits, args=args, files=files or {}, flush=flush, is_wanted=self.is_wanted
+            )
+            if facts.ending is Ending.CUT_SHORT:
+                raise NotWanted
         self.after_run(facts)
         return facts
 

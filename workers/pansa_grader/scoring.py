@@ -1,6 +1,6 @@
 """Which tests are run, and what their results are worth. Nothing here starts a process."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
@@ -37,6 +37,16 @@ def run_in_order(test_set: TestSet, run: Callable[[int], TestResult]) -> list[Te
             failed.update(group.name for group in lineage)
         results.append(result)
     return results
+
+
+def tests_to_run(test_set: TestSet, failing: Container[int]) -> set[int]:
+    """The tests that `run_in_order` runs if these fail and all others pass.
+
+    A further failure never adds a test, so it runs no others whatever the rest may give.
+    """
+    passed, failed = TestResult(Verdict.AC, 0, 0), TestResult(Verdict.WA, 0, 0)
+    results = run_in_order(test_set, lambda index: failed if index in failing else passed)
+    return {index for index, result in enumerate(results) if result}
 
 
 def with_points(result: TestResult, test_name: str, group: Group) -> TestResult:

@@ -22,6 +22,7 @@ from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.worker import state
 from celery.worker.consumer import Consumer
 
+from pansa_grader.doctor import usable_cores
 from pansa_grader.languages import open_sandbox
 from pansa_grader.sandbox import Sandbox, SandboxError
 from pansa_problems.languages import DEFAULT_LANGUAGE
@@ -31,6 +32,7 @@ from pansa_service.queue import broker
 from pansa_service.queue.workers import WorkerFacts
 from pansa_service.service import Service
 from pansa_service.settings import Settings
+from pansa_worker.cores import Cores
 from pansa_worker.slot import Slot
 from pansa_worker.sweeper import Sweeper
 
@@ -78,6 +80,7 @@ class Worker:
             worker_name(), slots, settings.time_factor, abilities.sandbox, abilities.interpreters
         )
         self._stop_flag = mmap.mmap(-1, 1)  # anonymous memory, which the children share
+        self._cores = Cores(min(slots, usable_cores())) if settings.share_cores else None
         self._sandbox: Sandbox | None = None
         self._slot: Slot | None = None
 
@@ -136,7 +139,9 @@ class Worker:
         os.nice(SLOT_NICENESS)
         self._sandbox = sandbox = _open_sandbox(self._settings)
         name, slots = self._facts.name, self._facts.slots
-        self._slot = Slot(Service(self._settings), sandbox, name, slots, self._is_stopping)
+        self._slot = Slot(
+            Service(self._settings), sandbox, name, slots, self._is_stopping, cores=self._cores
+        )
         sandbox.warm(DEFAULT_LANGUAGE)
 
     def _end_child(self, **_: Any) -> None:

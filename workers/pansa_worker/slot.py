@@ -10,7 +10,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import Sandbox
@@ -23,6 +23,7 @@ from pansa_service.queue.leases import Claimant, Lease
 from pansa_service.service import Service
 from pansa_service.storage.database import DATABASE_TROUBLE
 from pansa_service.storage.states import JobKind
+from pansa_worker.cores import Cores
 from pansa_worker.crashes import record_crash
 from pansa_worker.jobs import HANDLINGS
 from pansa_worker.jobs.kind import Recording, Task
@@ -53,11 +54,13 @@ class Slot:
         slots: int,
         stopping: Callable[[], bool] = lambda: False,
         only: JobKind | None = None,
+        cores: Cores | None = None,
     ) -> None:
         self._service = service
         self._sandbox = sandbox
         self._claimant = Claimant(worker, os.getpid(), slots, tuple(sandbox.toolchains), only)
         self._stopping = stopping
+        self._cores = cores
         self._keeper = Keeper(service.database)
         self._looked_at = 0.0
 
@@ -106,9 +109,15 @@ class Slot:
     def _do(self, lease: Lease) -> bool:
         """False if the database is in trouble, and the slot had better rest."""
         try:
-            with self._keeper.hold(lease) as holding:
+            core = self._cores.take_one() if self._cores else nullcontext(lambda: 0)
+            with self._keeper.hold(lease) as holding, core as spare_cores:
                 factor = self._service.settings.time_factor
-                runner = Runner(self._sandbox, factor, lambda: self._between_runs(holding))
+                runner = Runner(
+                    self._sandbox,
+                    factor,
+                    lambda: self._between_runs(holding),
+                    spare_cores=spare_cores,
+                )
                 task = Task(self._service, runner, lease, holding.report)
                 recording = HANDLINGS[lease.kind].run(task)
                 # A shutdown or a full disk may have hit the box, and the program is not to blame.

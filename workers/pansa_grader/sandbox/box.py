@@ -1,15 +1,16 @@
 """One compiled program, ready to be run any number of times, one run at a time."""
 
 import contextlib
+import copy
 import os
 import resource
 import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
 from pansa_grader.sandbox.facts import OUT_OF_MEMORY, Ending, Flush, RunFacts, SandboxError
-from pansa_grader.sandbox.runtime import CompilerRun, Runtime
+from pansa_grader.sandbox.runtime import CompilerRun, Installation, Reload, Runtime
 from pansa_grader.sandbox.server import Server
 from pansa_grader.sandbox.streams import Streams
 from pansa_grader.sandbox.watch import MAX_THREADS, Outcome, Watch
@@ -25,7 +26,10 @@ MOST_RUNS = 3  # a run during which the worker was frozen is repeated
 
 
 class Launch(Protocol):
-    """How one program gets into its box, and how its runs start and end."""
+    """How one program gets into its box, and how its runs start and end.
+
+    A shallow copy of one that has been loaded can be loaded into another box.
+    """
 
     def load(self, server: Server, run_compiler: CompilerRun) -> None: ...
 
@@ -40,9 +44,13 @@ class Interpreted:
 
     def __init__(self, runtime: Runtime, program: Program) -> None:
         self._runtime, self._program = runtime, program
+        self._reload: Reload | None = None
 
     def load(self, server: Server, run_compiler: CompilerRun) -> None:
-        self._runtime.load(server, self._program, run_compiler)
+        if self._reload:
+            self._reload(server, run_compiler)
+        else:
+            self._reload = self._runtime.load(server, self._program, run_compiler)
 
     def job(self, args: Sequence[str], limits: Limits, flush: Flush) -> tuple[object, Limits]:
         words = [*self._runtime.leading_args(limits), *map(str, args)]
@@ -54,24 +62,29 @@ class Interpreted:
         return facts
 
 
+@dataclass(frozen=True)
+class Blueprint:
+    """All that is needed to open a box for one program."""
+
+    program: Program
+    installation: Installation
+    scratch: bool
+    launch: Launch
+    # It starts runs more quickly, and is tried until a run turns out not to be brief.
+    brief: Launch | None = None
+
+
 class Box:
     """`Sandbox.open` makes one. Closing it ends its processes and removes its files."""
 
-    def __init__(
-        self,
-        server: Server,
-        launch: Launch,
-        program: Program,
-        on_close: Callable[[], None],
-        brief: Launch | None = None,
-    ) -> None:
-        """`brief` starts runs more quickly. It is tried until a run turns out not to be brief."""
-        self.program, self._brief = program, brief
-        self._server, self._launch, self._on_close = server, launch, on_close
+    def __init__(self, server: Server, blueprint: Blueprint, on_close: Callable[[], None]) -> None:
+        self.program, self._blueprint = blueprint.program, blueprint
+        self._launch, self._brief = copy.copy(blueprint.launch), blueprint.brief
+        self._server, self._on_close = server, on_close
         with self._closing_on_failure():
             # Only then may the folder fill: an interpreter that is starting might import from it.
             server.await_ready()
-            launch.load(server, self._run_compiler)
+            self._launch.load(server, self._run_compiler)
 
     def __enter__(self) -> Self:
         return self
@@ -81,6 +94,11 @@ class Box:
 
     def close(self) -> None:
         self._on_close()
+
+    @property
+    def blueprint(self) -> Blueprint:
+        """That of another box like this one, whose program is compiled already."""
+        return replace(self._blueprint, launch=self._launch, brief=self._brief)
 
     def has_own_heap(self, limits: Limits) -> bool:
         """Whether the program's runtime keeps the memory limit itself, as a JVM does."""
@@ -94,22 +112,31 @@ class Box:
         args: Sequence[str] = (),
         files: Mapping[str, bytes] = {},
         flush: Flush = Flush.AS_USUAL,
+        is_wanted: Callable[[], bool] = lambda: True,
     ) -> RunFacts:
         """Run the program once. If this raises, the box is closed.
 
-        `files` are laid in the emptied scratch folder.
+        `files` are laid in the emptied scratch folder. `is_wanted` is asked about every 10 ms while
+        the run lasts, and cuts it short by saying no.
         """
         if self._server.hung_up:
             raise SandboxError("The box is closed.")
+
+        def run_with(launch: Launch, limits: Limits) -> tuple[RunFacts, bool]:
+            with Streams(stdin) as streams:
+                run = Run(self._server, launch, streams, limits, args, files, flush)
+                outcome = run.watch.follow(is_wanted)
+                return run.facts(outcome), outcome.froze
+
         with self._closing_on_failure():
             if self._brief:
                 short = replace(limits, time_ms=min(limits.time_ms, _BRIEF_MS))
-                facts, froze = self._run_once(self._brief, stdin, short, args, files, flush)
-                if facts.ending is Ending.EXITED and not froze:
+                facts, froze = run_with(self._brief, short)
+                if facts.ending in (Ending.EXITED, Ending.CUT_SHORT) and not froze:
                     return facts
                 self._brief = None
             for _ in range(MOST_RUNS):
-                facts, froze = self._run_once(self._launch, stdin, limits, args, files, flush)
+                facts, froze = run_with(self._launch, limits)
                 if not froze:
                     break
             return facts
@@ -139,21 +166,9 @@ class Box:
             raise
 
     def _run_compiler(self, args: Sequence[str]) -> RunFacts:
-        return self._run_once(self._launch, b"", COMPILE_LIMITS, args, {}, Flush.AS_USUAL)[0]
-
-    def _run_once(
-        self,
-        launch: Launch,
-        stdin: bytes,
-        limits: Limits,
-        args: Sequence[str],
-        files: Mapping[str, bytes],
-        flush: Flush,
-    ) -> tuple[RunFacts, bool]:
-        with Streams(stdin) as streams:
-            run = Run(self._server, launch, streams, limits, args, files, flush)
-            outcome = run.watch.follow()
-            return run.facts(outcome), outcome.froze
+        with Streams(b"") as streams:
+            run = Run(self._server, self._launch, streams, COMPILE_LIMITS, args, {}, Flush.AS_USUAL)
+            return run.facts(run.watch.follow())
 
 
 class Run:

@@ -29,7 +29,7 @@ class Ending(StrEnum):
     WALL_LIMIT = "wall-limit"
     MEMORY_LIMIT = "memory-limit"
     OUTPUT_LIMIT = "output-limit"
-    CUT_SHORT = "cut-short"  # in a conversation, the other program's end had settled everything
+    CUT_SHORT = "cut-short"  # no longer wanted, as when a conversation's other side has ended
 
 
 class Flush(IntEnum):

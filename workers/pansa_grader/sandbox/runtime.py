@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # Runs the server's next child with these arguments, under the limits for compiling.
 CompilerRun = Callable[[Sequence[str]], RunFacts]
+# Lays a program that has been compiled already in another server that is ready.
+Reload = Callable[["Server", CompilerRun], None]
 
 
 class Role(Enum):
@@ -52,7 +54,8 @@ class Runtime:
     # The function gives the cache, for what is slow to make.
     survey: Callable[[Path, Callable[[], "Cache"]], Installation]
     # Lays out and compiles a program in a server that is ready, or raises DoesNotCompile.
-    load: Callable[["Server", Program, CompilerRun], None]
+    # Where compiling is slow, it returns the way to load the program again without that.
+    load: Callable[["Server", Program, CompilerRun], Reload | None]
     sample: str  # a source that prints twice the integer that it reads, for the self-test
     # The further toolchains that some programs need, such as numpy, each with its version.
     extras: Mapping[str, str] = field(default_factory=dict)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from pansa_grader.sandbox import bubblewrap, landlock
-from pansa_grader.sandbox.box import Box, Interpreted, Launch
+from pansa_grader.sandbox.box import Blueprint, Box, Interpreted, Launch
 from pansa_grader.sandbox.compiled.builder import Builder
 from pansa_grader.sandbox.compiled.cache import Cache, default_folder
 from pansa_grader.sandbox.compiled.toolchain import Build, Compiler
@@ -101,16 +101,11 @@ class Sandbox:
         """Compile a program in a box for its language. Raises DoesNotCompile."""
         language = program.language
         with self._lock:
-            installation = usual = self._installation(language)
+            installation = self._installation(language)
             runtime = self.runtimes[language]
             if isinstance(runtime, Runtime):
-                installation = runtime.extend(usual, program)
-            is_usual = installation is usual and not scratch
-            server = self._warm.pop(language, None) if is_usual else None
-            if server and not server.is_alive():
-                self._retire(server)
-                server = None
-            chosen = server or self._start(installation, scratch=scratch)
+                installation = runtime.extend(installation, program)
+            server = self._warm_or_new(language, installation, scratch=scratch)
         launch: Launch
         brief = None
         if isinstance(runtime, Runtime):
@@ -121,9 +116,25 @@ class Sandbox:
             try:
                 launch = self._builders[language].build(program, build)  # while the box starts
             except BaseException:
-                self._retire(chosen)
+                self._retire(server)
                 raise
-        return Box(chosen, launch, program, on_close=lambda: self._retire(chosen), brief=brief)
+        blueprint = Blueprint(program, installation, scratch, launch, brief)
+        return Box(server, blueprint, on_close=lambda: self._retire(server))
+
+    def open_twin(self, box: Box) -> Box:
+        """Another box with the same program, which is not compiled again. `box` may be closed."""
+        blueprint, language = box.blueprint, box.program.language
+        with self._lock:
+            server = self._warm_or_new(language, blueprint.installation, scratch=blueprint.scratch)
+        return Box(server, blueprint, on_close=lambda: self._retire(server))
+
+    def _warm_or_new(self, language: str, installation: Installation, *, scratch: bool) -> Server:
+        is_usual = installation is self._installation(language) and not scratch
+        if is_usual and (server := self._warm.pop(language, None)):
+            if server.is_alive():
+                return server
+            self._retire(server)
+        return self._start(installation, scratch=scratch)
 
     def _settle_on(self, choices: list[tuple[str, ...]]) -> None:
         """Take the first choice of layers in which a box really starts."""

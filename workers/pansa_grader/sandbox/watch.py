@@ -93,13 +93,13 @@ class Watch:
         self._unanswered_seconds = 0.0
         self.used_ms = 0.0  # CPU time and counted sleep, as of the last look
 
-    def follow(self) -> Outcome:
-        """Look at the run every tick until it ends."""
+    def follow(self, is_wanted: Callable[[], bool] = lambda: True) -> Outcome:
+        """Look at the run every tick until it ends. One that is no longer wanted is cut short."""
         tick_ms = TICK_MS
         with self.killing_on_failure():
             while (usage := self._server.await_usage(tick_ms)) is None:
                 tick_ms = _BUSY_TICK_MS if self._streams.drain_stderr() else TICK_MS
-                self.look()
+                self.look(stop_for=None if is_wanted() else Ending.CUT_SHORT)
         return self.outcome(usage)
 
     @contextlib.contextmanager

@@ -52,7 +52,7 @@ def run(task: Task) -> Recording:
     if judgement.verdict == Verdict.JE:  # it may have been a passing fault, such as a killed box
         log.warning("a judge error; trying once more")
         judgement = judge_once()
-    log.info("judged", extra={"verdict": judgement.verdict})
+    log.info("judged", extra={"verdict": judgement.verdict, "shared_tests": judgement.shared_tests})
     wrong = None
     if first_wrong and judgement.verdict == Verdict.WA:
         wrong = agreement.telling_output(

@@ -17,7 +17,7 @@ from pansa_grader.languages.python import interpreters
 from pansa_grader.sandbox import Installation, Interpreter, Runtime
 from pansa_grader.sandbox.compiled.cache import Cache
 from pansa_grader.sandbox.confine import MAX_DESCRIPTORS
-from pansa_grader.sandbox.runtime import CompilerRun
+from pansa_grader.sandbox.runtime import CompilerRun, Reload
 from pansa_grader.sandbox.server import Server
 from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.package import Program
@@ -69,20 +69,36 @@ class _JavaBoxes:
             files=tuple(sorted({*usual.files, *map(os.path.normpath, outside), *jdk.settings})),
         )
 
-    def load(self, server: Server, program: Program, run_compiler: CompilerRun) -> None:
+    def load(self, server: Server, program: Program, run_compiler: CompilerRun) -> Reload:
+        self._load_starter(server, program, run_compiler)
+        sources = compiling.numbered_sources(program)
+        javac, count = options.for_javac(self._support), str(len(sources))
+        _lay(server, {**sources, "classes": b""}, javac, "pansa.Compiler", "{folder}", count)
+        compiled = compiling.read_report(program, run_compiler([]))
+        self._lay_classes(server, compiled)
+
+        def reload(other: Server, run_in_other: CompilerRun) -> None:
+            self._load_starter(other, program, run_in_other)
+            self._lay_classes(other, compiled)
+
+        return reload
+
+    def _load_starter(self, server: Server, program: Program, run_compiler: CompilerRun) -> None:
+        """Load the Python program that starts a JVM as the file `launch` tells it to."""
         files = {_ENTRY: "import starter\nstarter.main(__file__)\n"}
         entry = Program(
             program.name, files, _ENTRY, data_files=program.data_files, python_packages=("starter",)
         )
         self._python.load(server, entry, run_compiler)
 
-        def lay(files: dict[str, bytes], jvm_options: list[str], *class_and_args: str) -> None:
-            launch = marshal.dumps((jvm_options, [_NOTE, "{folder}/classes", *class_and_args]))
-            files = {**files, "launch": launch}
-            server.folders.lay_program({f"{_OURS}/{name}": data for name, data in files.items()})
+    def _lay_classes(self, server: Server, compiled: compiling.Compiled) -> None:
+        jvm_options = options.for_program(self._support)
+        _lay(server, {"classes": compiled.classes}, jvm_options, compiled.main_class)
 
-        sources = compiling.numbered_sources(program)
-        javac = options.for_javac(self._support)
-        lay({**sources, "classes": b""}, javac, "pansa.Compiler", "{folder}", str(len(sources)))
-        compiled = compiling.read_report(program, run_compiler([]))
-        lay({"classes": compiled.classes}, options.for_program(self._support), compiled.main_class)
+
+def _lay(
+    server: Server, files: dict[str, bytes], jvm_options: list[str], *class_and_args: str
+) -> None:
+    launch = marshal.dumps((jvm_options, [_NOTE, "{folder}/classes", *class_and_args]))
+    files = {**files, "launch": launch}
+    server.folders.lay_program({f"{_OURS}/{name}": data for name, data in files.items()})
