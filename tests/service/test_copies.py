@@ -59,6 +59,9 @@ def compared(*sources, starters=()):
             "#include <cstdio>\nint main() { int n; if (n) { n += 2; } }",
             "using namespace std;\nint main()\n{\n  int 개수; // a count\n  if (개수) 개수+=2;\n}",
         ),
+        ("python3", "n = 1\nprint(n)", "import os; package = 1\nfrom a import b\nprint(package)"),
+        ("cpp", "int main() {}", "using namespace std; int main() {}"),
+        ("java", "class A {}", "package hw; import static a.B.*; class A {}"),
         ("c", "int f(int a) { return a * 2; }", "/* twice */ int\ntwice(int b){return b*2;}"),
         (
             "java",

@@ -21,18 +21,21 @@ _LONGEST_LINE = 1000
 _BUDGET_S = 2
 _TOKENS_BETWEEN_CHECKS = 64
 
-_NAME, _LITERAL, _SIGNS, _NOTHING = "name", "literal", "signs", ""
+_NAME, _LITERAL, _STRING, _SIGNS, _IMPORT = "name", "literal", "string", "signs", "import"
+_NOTHING = ""
 _KINDS = (
     (Comment, _NOTHING),  # with the preprocessor's lines
     (String.Doc, _NOTHING),
     (Name, _NAME),
+    (Keyword.Namespace, _IMPORT),  # with Java's `package`
     (Keyword, _LITERAL),
     (Operator.Word, _LITERAL),
     (Number, _LITERAL),
-    (String, "string"),
+    (String, _STRING),
 )
-_PREAMBLE = re.compile(r"\s*(import|package|using)\s|\s*from\s+\S+\s+import\s")
 _LAYOUT = frozenset("{};")
+
+_Piece = tuple[str, str, int]  # its kind, its text and its line
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,17 +46,14 @@ class Token:
 
 def tokens_of(source: str, language: str) -> list[Token]:
     """Every name becomes one and the same token, and imports are left out."""
-    lines = [line[:_LONGEST_LINE] for line in source.split("\n")]
-    is_preamble = [bool(_PREAMBLE.match(line)) for line in lines]
+    cut = "".join(line[:_LONGEST_LINE] + "\n" for line in source.split("\n"))
     tokens: list[Token] = []
-    for kind, text, line in _pieces(_lexer(LANGUAGES[language].syntax), "\n".join(lines) + "\n"):
-        if is_preamble[line - 1]:
-            continue
+    for kind, text, line in _without_imports(_pieces(_lexer(LANGUAGES[language].syntax), cut)):
         if kind == _NAME:
             tokens.append(Token(_NAME, line))
         elif kind == _LITERAL:
             tokens.append(Token(text.strip(), line))
-        elif kind == "string":  # by words, as a lexer cuts strings anywhere and quotes are layout
+        elif kind == _STRING:  # by words, as a lexer cuts strings anywhere and quotes are layout
             tokens += (Token('"' + word, line) for word in re.findall(r"[^\s\"']+", text))
         else:
             tokens += (Token(it, line) for it in "".join(text.split()) if it not in _LAYOUT)
@@ -62,7 +62,19 @@ def tokens_of(source: str, language: str) -> list[Token]:
     return tokens[:MAX_TOKENS]
 
 
-def _pieces(lexer: Lexer, text: str) -> Iterator[tuple[str, str, int]]:
+def _without_imports(pieces: Iterator[_Piece]) -> Iterator[_Piece]:
+    """An import, or C++'s `using`, ends at a semicolon or with its line."""
+    skipped_line = None
+    for kind, text, line in pieces:
+        if kind == _IMPORT or (kind, text) == (_LITERAL, "using"):
+            skipped_line = line
+        elif line != skipped_line:
+            yield kind, text, line
+        elif ";" in text:
+            skipped_line = None
+
+
+def _pieces(lexer: Lexer, text: str) -> Iterator[_Piece]:
     deadline, line = thread_time() + _BUDGET_S, 1
     for count, (_, type_, piece) in enumerate(lexer.get_tokens_unprocessed(text)):
         if count % _TOKENS_BETWEEN_CHECKS == 0 and thread_time() > deadline:
