@@ -4,12 +4,23 @@ These are stored as JSON, so a field may be added, with a default, but never ren
 """
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Literal
 
 from pansa_problems.testsets import content_hash
 from pansa_problems.verdicts import Verdict
 
 Origin = Literal["sample", "fresh", "hidden"]
+Failure = tuple[str, str]  # a probe's key, and a symptom or a deviation
+
+
+class Deviation(StrEnum):
+    """How a wrong result relates to the expected one. Different results can deviate alike."""
+
+    ORDER = "order"  # the same items in another order
+    MISSING = "missing"  # an expected item is lacking; others may be repeated in its place
+    EXTRA = "extra"  # all the expected items, and more
+    TYPE = "type"  # a function's value that its signature does not allow
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,7 @@ class Behaviour:
     symptom: str = ""  # the same for runs that fail alike; empty unless the run proves a failure
     actual: str = ""  # the start of a wrong output
     exception: str | None = None
+    deviation: Deviation | None = None
 
 
 @dataclass(frozen=True)
@@ -46,9 +58,15 @@ class Observations:
     compiles: bool = True
 
     @property
-    def failures(self) -> frozenset[tuple[str, str]]:
+    def failures(self) -> frozenset[Failure]:
         """The key of each probe that it fails, with the symptom."""
         return frozenset((key, it.symptom) for key, it in self.behaviours.items() if it.symptom)
+
+    @property
+    def deviations(self) -> frozenset[Failure]:
+        """The key of each probe on which its result has a deviation, with that."""
+        found = ((key, it.deviation) for key, it in self.behaviours.items())
+        return frozenset((key, deviation.value) for key, deviation in found if deviation)
 
 
 @dataclass
@@ -58,6 +76,6 @@ class Specimen:
     source: str
     language: str
     seen: Observations
-    is_accepted: bool = False
+    needs_group: bool = True  # so it may get a search; not if it is accepted, or was replaced
     has_counterexample: bool = False  # from its own diagnosis
     failed_test: int | None = None  # the number of a hidden test that it got wrong, from 1

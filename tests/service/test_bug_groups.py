@@ -1,5 +1,7 @@
+from dataclasses import replace
+
 from pansa_problems.bugs import Probe
-from pansa_service.bugs.grouping import Suspect, group
+from pansa_service.bugs.grouping import Suspect, group, join
 
 PROBES = {key: Probe(key * size) for size, key in enumerate("abcd", start=1)}
 
@@ -47,3 +49,29 @@ def test_a_noted_bug_that_everyone_has_mended_takes_the_next_who_has_it():
 
 def test_nobody_stays_in_a_bug_that_they_no_longer_show():
     assert bugs(suspect("..3.", "a0"), noted=["a0"]) == ["c3"]
+
+
+def misordered(outputs, former=None):
+    """Its output on the probe `b` has the right items in a wrong order."""
+    return replace(suspect(outputs, former), deviations=frozenset({("b", "~")}))
+
+
+def test_lone_programs_are_gathered_by_a_deviation_and_by_nothing_less():
+    lone = [misordered(".1.."), misordered(".2.."), suspect(".3.."), suspect(".4..")]
+    assert bugs(*lone) == ["b~", "b~", "b3", "b4"]
+
+
+def test_a_deviation_takes_nobody_from_a_group_with_one_result():
+    assert bugs(*[misordered(".1..")] * 2, misordered(".2..")) == ["b1", "b1", "b2"]
+
+
+def test_a_noted_deviation_takes_a_newcomer_unless_another_group_is_more_like_it():
+    known = [misordered(".1..", "b~"), misordered(".2..", "b2"), misordered(".2..", "b2")]
+    found = bugs(*known, misordered(".2.."), misordered(".3.."), noted=["b~"])
+    assert found[3:] == ["b2", "b~"]
+
+
+def test_a_replaced_failure_joins_a_group_and_founds_none():
+    grouped = [suspect("01..", "a0")]
+    late = [suspect("0..."), suspect("..2."), suspect("...3")]
+    assert join(late, grouped, noted={("c", "2")}) == [("a", "0"), ("c", "2"), None]

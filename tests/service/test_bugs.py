@@ -3,13 +3,16 @@ from sqlalchemy import func, select
 
 from pansa_grader.diagnosis.budget import Effort
 from pansa_grader.diagnosis.surveys import Surveyor
-from pansa_service.bugs.notes import notes_for
+from pansa_problems.functions.packaging import function_package
+from pansa_service.access.viewer import HOST
+from pansa_service.authoring.packages import import_problem
 from pansa_service.storage.models import Job
 from pansa_worker.jobs import surveys
 from tests.support.bugs import BUGS, store_bug
-from tests.support.courses import Class, at, fresh
+from tests.support.courses import Class, at
+from tests.support.pages import Tab, build_quickly
 from tests.support.results import send
-from tests.support.site import WRONG
+from tests.support.site import RIGHT, WRONG
 
 WA = ("WA", 0, 100)
 ABS_IN_C = """#include <stdio.h>
@@ -20,6 +23,15 @@ int main(void) {
 }
 """
 DROPS_NEGATIVES = "input()\nprint(sum(max(int(x), 0) for x in input().split()))\n"
+ARRANGE_BUGS = "/rounds/hw/problems/arrange/bugs"
+ARRANGE = '''"""Sort them.
+
+>>> arrange([2, 3, 1])
+{}
+"""
+def arrange(items: list[int]) -> list[int]:
+    return sorted(items, reverse={})
+'''
 
 
 @pytest.fixture
@@ -30,10 +42,10 @@ def course(undiagnosed_site, clock):
     return course
 
 
-def surveyed(course):
-    course.assistant.get(BUGS)
+def surveyed(course, path=BUGS):
+    course.assistant.get(path)
     course.site.work()
-    found = course.assistant.get(BUGS).json
+    found = course.assistant.get(path).json
     assert (found["status"], found["error"]) == ("finished", None)
     return found
 
@@ -43,7 +55,7 @@ def notes(learner, submission_id):
 
 
 def inbox(learner):
-    return [it.submission for it in notes_for(learner.site.service, fresh(learner))]
+    return [it["submission"] for it in learner.get("/me/inbox").json["items"]]
 
 
 def test_a_note_reaches_its_group_and_whoever_makes_the_mistake_later(course, monkeypatch):
@@ -83,6 +95,12 @@ def test_a_note_reaches_its_group_and_whoever_makes_the_mistake_later(course, mo
     (only,) = surveyed(course)["items"]
     assert (only["id"], only["users"]) == (shared["id"], ["ann", "bob", "cy"])
 
+    replaced = course.cy.submit(WRONG + "# again\n")
+    course.cy.submit(RIGHT)  # both are judged before the survey's turn comes
+    site.work()
+    assert inbox(course.cy) == [replaced]
+    assert surveyed(course)["items"][0]["users"] == ["ann", "bob"]
+
     stale = course.teacher.call("PUT", path, json={"text": "Mine.", "based_on": 0})
     assert stale.status_code == 409
     course.teacher.call("DELETE", path)
@@ -116,6 +134,64 @@ def test_an_accepted_program_that_an_input_breaks_is_rejudged_in_one_request(cou
     found = course.admin.get(BUGS).json
     assert [it["users"] for it in found["items"]] == [["ann"], ["bob"]]
     assert (found["status"], found["accepted"], found["adoption"]) == ("finished", [], None)
+
+
+def publish(site, *, falling):
+    exercise = ARRANGE.format(sorted([1, 2, 3], reverse=falling), falling)
+    import_problem(site.service, HOST, "arrange", function_package(exercise))
+    build_quickly(site)
+
+
+def sending(learner, result, verdict=WA):
+    source = f"def arrange(a):\n    return {result}\n"
+    return send(learner, verdict, round="hw", problem="arrange", source=source)
+
+
+def test_different_results_that_deviate_alike_are_one_group_that_lists_each(course):
+    publish(course.site, falling=True)
+    course.round(problems=[{"problem": "arrange"}])
+    sending(course.ann, "tuple(sorted(a))[::-1]")
+    sending(course.bob, "reversed(sorted(a))")
+    (bug,) = surveyed(course, ARRANGE_BUGS)["items"]
+    assert (bug["input"], bug["deviation"], bug["actual"]) == ("arrange([])", "type", None)
+    results = {it["actual"]: it["members"][0]["user"] for it in bug["results"]}
+    assert results == {"()": "ann", "<list_reverseiterator object>": "bob"}
+    assert "wrong type" in Tab(course.site, course.assistant).text(ARRANGE_BUGS, ".bug h2")
+
+
+def test_a_group_and_its_note_hold_only_under_the_tests_that_showed_them(course, monkeypatch):
+    monkeypatch.setattr("pansa_grader.diagnosis.surveys._SEARCH", Effort(1000, 2000, 20))
+    site, path = course.site, ARRANGE_BUGS
+
+    def activate(version):
+        assert (
+            course.admin.post(f"/problems/arrange/test-sets/{version}/activate").status_code == 200
+        )
+
+    publish(site, falling=True)
+    course.round(problems=[{"problem": "arrange"}])
+    unsorted, rising = sending(course.ann, "a"), sending(course.bob, "sorted(a)")
+    sending(course.cy, "sorted(a)[::-1][:2]", ("AC", 100, 100))
+    found = surveyed(course, path)
+    for bug in found["items"]:
+        course.assistant.call("PUT", f"{path}/{bug['id']}/note", json={"text": "Falling!"})
+    assert (inbox(course.ann), inbox(course.bob)) == ([unsorted], [rising])
+    assert found["accepted"]
+
+    publish(site, falling=False)
+    found = surveyed(course, path)
+    assert all("bob" not in it["users"] for it in found["items"])
+    assert all(it["note_is_outdated"] for it in found["items"] + found["past"] if it["note"])
+    assert inbox(course.ann) == inbox(course.bob) == []
+    assert "until you send it again" in Tab(site, course.assistant).text(path, "#bugs")
+
+    activate(1)  # and no survey has run since
+    found = course.assistant.get(path).json
+    assert (found["items"], found["accepted"]) == ([], [])
+    assert [it["reason"] for it in found["ungrouped"]] == ["waiting"]
+    for bug in surveyed(course, path)["items"]:
+        course.assistant.call("PUT", f"{path}/{bug['id']}/note", json={"text": "Falling!"})
+    assert (inbox(course.ann), inbox(course.bob)) == ([unsorted], [rising])
 
 
 def test_a_failure_that_only_a_hidden_test_shows_is_grouped_but_not_shown(
@@ -159,3 +235,14 @@ def test_a_note_on_homework_is_held_back_from_one_who_competes_on_its_problem(co
     assert len(inbox(course.ann)) == 1
     clock.set(hours=2, minutes=1)
     assert notes(course.ann, sent) == inbox(course.ann) == []
+
+
+def test_the_exam_switch_holds_back_notes_and_comments_alike(course):
+    course.round()
+    sent = send(course.ann, WA, round="hw")
+    store_bug(course.site, course.teacher, sent)
+    course.teacher.post(f"/submissions/{sent}/comments", json={"text": "Close."})
+    for is_on, shown in [(True, []), (False, [sent, sent])]:
+        course.admin.call("PATCH", "/problems/tiny/state", json={"exam": is_on})
+        assert inbox(course.ann) == shown
+        assert len(notes(course.teacher, sent)) == 1

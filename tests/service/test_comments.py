@@ -94,6 +94,16 @@ def test_two_assistants_do_not_both_answer(course, clock, sent):
     assert waiting(course) == [("bob", None)]
 
 
+def test_staff_do_not_close_a_question_that_they_have_not_read(course, sent):
+    seen = say(course.ann, sent, "Why?").json["version"]
+    latest = say(course.ann, sent, "And line 2?").json["version"]
+    assert say(course.assistant, sent, "Because.", based_on=seen).status_code == 409
+    assert move(course.assistant, sent, "close", based_on=seen).status_code == 409
+    assert waiting(course) == [("ann", None)]
+    assert say(course.assistant, sent, "Because.", based_on=latest).status_code == 201
+    assert waiting(course) == []
+
+
 def test_comments_are_bounded_and_removing_them_lifts_no_limit(course, clock, sent, monkeypatch):
     for text, line in [(" \n", None), ("x" * 2001, None), ("x", 0), ("x", 3), ("x", 10**30)]:
         assert say(course.ann, sent, text, line=line).status_code == 422

@@ -5,12 +5,11 @@ from difflib import SequenceMatcher
 import pytest
 
 from pansa_problems.verdicts import Verdict
-from pansa_service.storage.models import Placement
 from pansa_service.stuck import diffs
 from pansa_service.stuck.diffs import diff_of
 from pansa_service.stuck.efforts import Sent, effort_of
 from pansa_service.stuck.failures import Failure, sameness
-from tests.support.bugs import store_bug
+from tests.support.bugs import place_in_bug, store_bug
 from tests.support.courses import START, at
 from tests.support.results import send
 
@@ -23,6 +22,7 @@ ON_ONE, ON_TWO = ((1, place, Verdict.WA) for place in (1, 2))
     [
         (Failure(bug=1, test=ON_ONE), Failure(bug=1, test=ON_TWO), "bug"),
         (Failure(bug=1, test=ON_ONE), Failure(bug=2, test=ON_ONE), None),
+        (Failure(bug=1, shown_bugs=(1, 2)), Failure(bug=2), "bug"),
         (Failure(bug=1, counterexample=7), Failure(counterexample=7), "counterexample"),
         (Failure(bug=1, test=ON_ONE), Failure(test=ON_ONE), "test"),
         (Failure(test=ON_ONE), Failure(test=ON_TWO), None),
@@ -124,8 +124,7 @@ def test_failures_on_one_test_are_of_one_bug_once_they_are_sorted(course):
 
     assert same() == "test"
     store_bug(course.site, course.teacher, first)
-    with course.site.service.database.write() as session:
-        session.add(Placement(survey_id=1, submission_id=second, bug_id=1))
+    place_in_bug(course.site, second)
     assert same() == "bug"
 
 

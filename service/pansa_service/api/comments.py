@@ -6,8 +6,9 @@ from pydantic import Field
 
 from pansa_service.api.access import caller, for_users
 from pansa_service.api.inputs import Body
+from pansa_service.bugs.notes import get_notes, mark_notes_read
 from pansa_service.comments import reading, requests, writing
-from pansa_service.comments.inbox import Inbox, get_inbox, mark_notes_read
+from pansa_service.comments.inbox import Inbox, get_inbox
 from pansa_service.comments.reading import ThreadView
 from pansa_service.comments.requests import HelpQueue, Step
 from pansa_service.http.context import current_service
@@ -19,7 +20,7 @@ class NewComment(Body):
     text: str = Field(description=f"Plain text, of at most {writing.MAX_TEXT_LENGTH} characters")
     line: int | None = Field(default=None, description="Of the source, from 1")
     based_on: int | None = Field(
-        default=None, description="For staff: refuse if a colleague has acted since this `version`"
+        default=None, description="For staff: refuse if anyone else has acted since this `version`"
     )
 
 
@@ -62,7 +63,8 @@ def read(submission_id: int) -> ThreadView:
     """Read the comments and, as the submission's sender, mark them and its bug's note as read"""
     shown = reading.get_thread(current_service(), caller(), submission_id)
     reading.mark_read(current_service(), caller(), shown)
-    mark_notes_read(current_service(), caller(), shown)
+    notes = get_notes(current_service(), caller(), submission_id)
+    mark_notes_read(current_service(), caller(), notes)
     return shown
 
 

@@ -39,6 +39,6 @@ def may_read_probe(session: Session, viewer: Viewer, problem: Problem, probe: Pr
     return probe.origin != "hidden" or hidden_tests_now(session, problem) != HiddenTests.SECRET
 
 
-def as_shown(text: str | None, *, has_calls: bool) -> str | None:
+def as_shown(text: str, *, has_calls: bool) -> str:
     """A call or a returned value is shown without its line's end, as in a diagnosis."""
-    return text.removesuffix("\n") if text and has_calls else text
+    return text.removesuffix("\n") if has_calls else text

@@ -7,6 +7,9 @@ So a failure that programs of every kind show fits none of them well.
 
 Failures are chosen greedily, each for the fit that it adds, until every program has a group. A
 further one is chosen only if it takes several programs to a clearly better fit.
+
+That leaves many small groups, each with a wrong result of its own. Their members are gathered by a
+*deviation* that they share on one probe, such as the right items in another order.
 """
 
 from collections import Counter, defaultdict
@@ -14,9 +17,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from pansa_problems.bugs import Probe
+from pansa_problems.bugs import Failure, Probe
 
-Failure = tuple[str, str]  # a probe's key and a symptom
 Failures = frozenset[Failure]
 
 _FOR_A_GROUP = 1  # what having any group is worth, beside a fit from 0 to 1
@@ -24,6 +26,7 @@ _FOR_BREVITY = 0.15  # the most that a short input is worth
 _FOR_STAYING = 0.1
 _LEAST_GAIN = 0.3  # of splitting a group, in a small class
 _LEAST_GAIN_EACH = 0.03  # the same for each program of a large one
+_SMALL_SHARE = 0.05  # of the failing programs; a group with fewer, or with one, is small
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,12 @@ class Suspect:
 
     failures: Failures
     former: Failure | None = None
+    deviations: Failures = frozenset()
+
+    @property
+    def shown(self) -> Failures:
+        """All that could name its group."""
+        return self.failures | self.deviations
 
 
 @dataclass(frozen=True)
@@ -47,14 +56,28 @@ def group(
 
     A bug that is `noted` keeps its members. It gains only programs that had no group before.
     """
-    bugs = _with_notes(suspects, noted)
+    known = _Groups(suspects, noted)
+    bugs = {it: bug for it in set(suspects) if (bug := known.nearest(it)) and bug in noted}
     free = Counter(it for it in suspects if it.failures and it not in bugs)
-    bugs |= _Chooser(free, probes, noted).choose()
+    chosen = _Chooser(free, probes, noted).choose()
+    least = max(2, _SMALL_SHARE * sum(bool(it.failures) for it in suspects))
+    bugs |= chosen | _gathered(_in_small_groups(chosen, free, least), free, probes, noted)
     members: dict[Failure, Counter[Failures]] = defaultdict(Counter)
     for it in filter(bugs.__contains__, suspects):
         members[bugs[it]][it.failures] += 1
     found = {it: Membership(bug, _fit(it.failures, members[bug])) for it, bug in bugs.items()}
     return [found.get(it) for it in suspects]
+
+
+def join(
+    latecomers: Sequence[Suspect], grouped: Sequence[Suspect], noted: Collection[Failure]
+) -> list[Failure | None]:
+    """The group that each latecomer belongs to, if any, with no change to the groups.
+
+    Each of the `grouped` has its group as its `former`.
+    """
+    known = _Groups(grouped, noted)
+    return [known.nearest(it) for it in latecomers]
 
 
 def _likeness(one: Failures, other: Failures) -> float:
@@ -66,28 +89,67 @@ def _fit(failures: Failures, others: Counter[Failures]) -> float:
     return sum(_likeness(failures, it) * count for it, count in others.items()) / others.total()
 
 
-def _with_notes(suspects: Sequence[Suspect], noted: Collection[Failure]) -> dict[Suspect, Failure]:
-    """The noted bugs' members. A newcomer joins unless it is more like another group's member."""
-    members: dict[Failure, set[Failures]] = defaultdict(set)
-    for it in suspects:
-        if it.former and it.former in it.failures:
-            members[it.former].add(it.failures)
+class _Groups:
+    """The groups as they were, and the noted bugs even if nobody has them."""
 
-    def nearness(suspect: Suspect, bug: Failure) -> tuple[float, bool, Failure]:
-        known = (_likeness(suspect.failures, it) for it in members.get(bug, ()))
-        return max(known, default=1 if bug in noted else 0), bug in noted, bug
+    def __init__(self, suspects: Sequence[Suspect], noted: Collection[Failure]) -> None:
+        self._noted = noted
+        self._members: dict[Failure, set[Failures]] = {bug: set() for bug in noted}
+        for it in suspects:
+            if it.former and it.former in it.shown:
+                self._members.setdefault(it.former, set()).add(it.failures)
 
-    bugs = {}
-    for it in set(suspects):
-        if it.former and it.former in it.failures:
-            bug = it.former
-        elif it.failures:
-            bug = max(nearness(it, shown) for shown in it.failures)[-1]
-        else:
-            continue
-        if bug in noted:
-            bugs[it] = bug
-    return bugs
+    def nearest(self, suspect: Suspect) -> Failure | None:
+        """Its former group if it still shows that bug, or else that of the member most like it."""
+        bugs = suspect.shown & self._members.keys()
+        if suspect.failures.issubset(self._noted):  # so no new group could be named for it
+            bugs = bugs.intersection(self._noted)
+        if suspect.former in bugs:
+            return suspect.former
+
+        def nearness(bug: Failure) -> tuple[float, bool, bool, Failure]:
+            likenesses = (_likeness(suspect.failures, it) for it in self._members[bug])
+            # A deviation is broad, so one that nobody has now takes nobody from another group.
+            is_exact = bug in suspect.failures
+            return max(likenesses, default=is_exact), bug in self._noted, is_exact, bug
+
+        return max(bugs, key=nearness, default=None)
+
+
+def _in_small_groups(
+    bugs: Mapping[Suspect, Failure], counts: Counter[Suspect], least: float
+) -> dict[Suspect, Failure]:
+    sizes = _sizes(bugs, counts)
+    return {it: bug for it, bug in bugs.items() if sizes[bug] < least}
+
+
+def _sizes(bugs: Mapping[Suspect, Failure], counts: Counter[Suspect]) -> Counter[Failure]:
+    return Counter(bugs[it] for it in counts.elements() if it in bugs)
+
+
+def _gathered(
+    bugs: Mapping[Suspect, Failure],
+    counts: Counter[Suspect],
+    probes: Mapping[str, Probe],
+    noted: Collection[Failure],
+) -> dict[Suspect, Failure]:
+    """The deviations that join members of several of these groups, the one with the most first."""
+    brevity, gathered = _brevity(probes), dict[Suspect, Failure]()
+    while True:
+        showing: dict[Failure, list[Suspect]] = defaultdict(list)
+        for it in bugs.keys() - gathered.keys():
+            for deviation in it.deviations.difference(noted):
+                showing[deviation].append(it)
+        worths = {
+            deviation: _FOR_BREVITY * brevity[deviation[0]]
+            + sum(counts[it] * (1 + _FOR_STAYING * (it.former == deviation)) for it in members)
+            for deviation, members in sorted(showing.items())
+            if len({bugs[it] for it in members}) > 1
+        }
+        if not worths:
+            return gathered
+        best = max(worths, key=worths.__getitem__)
+        gathered |= dict.fromkeys(showing[best], best)
 
 
 class _Chooser:
@@ -120,11 +182,12 @@ class _Chooser:
                 break
             chosen = max(gains, key=gains.__getitem__)
             self._best |= {it: (self._worth[chosen][it], chosen) for it in self._joining(chosen)}
-        sizes = Counter[Failure]()
-        for it, (_, bug) in self._best.items():
-            sizes[bug] += self._counts[it]
+        sizes = _sizes(self._bugs(), self._counts)
         for bug in sorted(sizes, key=lambda it: (sizes[it], it)):
             self._drop_if_needless(bug)
+        return self._bugs()
+
+    def _bugs(self) -> dict[Suspect, Failure]:
         return {it: bug for it, (_, bug) in self._best.items()}
 
     def _drop_if_needless(self, bug: Failure) -> None:

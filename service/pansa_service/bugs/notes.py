@@ -1,6 +1,7 @@
 """Notes on bugs: staff write one, and each learner whose submission has that bug reads it.
 
-Invariant: a learner is told nothing of anyone else, and of a probe only what they may read.
+Invariant: a learner is told nothing of anyone else, and of a probe only what they may read. A note
+reaches a submission only if that showed the bug under the tests that are active now.
 """
 
 from pydantic import Field
@@ -8,9 +9,16 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.verdicts import Verdict
+from pansa_service.access.advice import withholds_advice
 from pansa_service.access.enrolment import belongs_to_round
 from pansa_service.access.feedback import withholds_answers
-from pansa_service.access.permissions import INSPECT_SUBMISSION, require, require_user
+from pansa_service.access.permissions import (
+    ASSIST_ROUND,
+    INSPECT_SUBMISSION,
+    may,
+    require,
+    require_user,
+)
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_rounds
 from pansa_service.bugs.finding import as_shown, find_bug, find_survey, may_read_probe
@@ -18,17 +26,17 @@ from pansa_service.errors import Conflict, Invalid
 from pansa_service.names import plain_lines
 from pansa_service.operations import audit
 from pansa_service.problems.catalog import takes_calls
-from pansa_service.problems.surveys import lock_survey
+from pansa_service.problems.surveys import IS_CURRENT, VERDICTS_WITHOUT_A_BUG, lock_survey
 from pansa_service.queue import jobs
 from pansa_service.service import Service
 from pansa_service.storage.columns import utc_now
+from pansa_service.storage.database import upsert
 from pansa_service.storage.models import (
     Bug,
+    NoteReading,
     Placement,
     ProbeRow,
-    Problem,
     Round,
-    RoundKind,
     Submission,
     Survey,
 )
@@ -37,7 +45,8 @@ from pansa_service.submissions.finding import find_submission
 from pansa_service.views import View, When
 
 MAX_NOTE_LENGTH = 2000
-_MOST_LISTED = 200  # submissions with a note, the newest
+
+_HAS_NOTE = Bug.note.is_not(None) & ~Bug.note_is_outdated
 
 
 class BugNote(View):
@@ -46,6 +55,7 @@ class BugNote(View):
     text: str
     author: str | None  # null for the learner, since a login may be a student number
     created_at: When = Field(description="When it reached the submission, or was last changed")
+    unread: bool = Field(description="You sent the submission, and have not seen the note since")
     round: str
     problem: str
     input: str | None = Field(description="That shows the bug, if you may read it")
@@ -74,26 +84,22 @@ def write_note(
         if survey:
             lock_survey(session, survey.id)
         bug, text = find_bug(session, survey, bug_id), None if typed is None else _checked(typed)
-        if bug.note == text:  # as after a double click
+        if bug.note == text and not bug.note_is_outdated:  # as after a double click
             return
         if based_on not in (None, bug.note_edits):
-            raise Conflict("Someone has changed this note meanwhile. Read it, and try again.")
+            raise Conflict("This note or its bug has changed meanwhile. Read it, and try again.")
         subject = f"{round_.slug} {problem.slug}: {text or bug.note}"
         bug.note, bug.noted_at, bug.note_edits = text, utc_now(), bug.note_edits + 1
-        bug.note_author = viewer.name if text else None
+        bug.note_author, bug.note_is_outdated = viewer.name if text else None, False
         if text:
             audit.record(session, viewer, "write note on bug", subject)
         else:
             audit.record(session, viewer, "remove note on bug", subject)
 
 
-def notes_for(service: Service, viewer: Viewer, limit: int = 20) -> list[BugNote]:
-    """The notes on the viewer's own bugs, newest first, each with the latest submission to it."""
-    latest: dict[int, BugNote] = {}
-    with service.database.read() as session:
-        for note in _notes(session, viewer, Submission.user_id == viewer.id):
-            latest.setdefault(note.bug, note)
-    return sorted(latest.values(), key=lambda it: it.created_at, reverse=True)[:limit]
+def own_notes(session: Session, viewer: Viewer) -> list[BugNote]:
+    """The notes on the viewer's own bugs, each with the latest submission that has it."""
+    return _notes(session, viewer, Submission.user_id == viewer.id)
 
 
 def get_notes(service: Service, viewer: Viewer, submission_id: int) -> BugNotes:
@@ -109,30 +115,44 @@ def get_notes(service: Service, viewer: Viewer, submission_id: int) -> BugNotes:
     return BugNotes(items=notes, calls=has_calls, pending=is_pending)
 
 
+def mark_notes_read(service: Service, viewer: Viewer, shown: BugNotes) -> None:
+    """Record that their submission's sender has seen these. One changed meanwhile stays unread."""
+    rows = [
+        {"user_id": viewer.id, "bug_id": it.bug, "read_at": it.created_at}
+        for it in shown.items
+        if it.unread
+    ]
+    if rows:
+        with service.database.write() as session:
+            insert, key = upsert(session, NoteReading).values(rows), ["user_id", "bug_id"]
+            read_at = {"read_at": insert.excluded.read_at}
+            session.execute(insert.on_conflict_do_update(index_elements=key, set_=read_at))
+
+
 def _notes(session: Session, viewer: Viewer, condition: ColumnElement[bool]) -> list[BugNote]:
-    """The newest submission first. The condition is one on `Submission`."""
+    """One for each bug, with its newest submission. The condition is one on `Submission`."""
     noted = (
         select(Placement, Bug, Submission, Round)
         .join(Bug, Bug.id == Placement.bug_id)
         .join(Submission, Submission.id == Placement.submission_id)
         .join(Survey, Survey.id == Placement.survey_id)
         .join(Round, Round.id == Survey.round_id)
-        .where(condition, Bug.note.is_not(None), Submission.verdict != Verdict.AC)
+        .where(condition, _HAS_NOTE, IS_CURRENT, Submission.verdict != Verdict.AC)
         .where(visible_rounds(viewer))
         .order_by(Submission.id.desc(), Bug.id)
     )
-    return [
-        _note(session, viewer, place, bug, sent, round_)
-        for place, bug, sent, round_ in session.execute(noted.limit(_MOST_LISTED)).all()
-        if not _is_held_back(viewer, round_, sent.problem)
-    ]
+    notes: dict[int, BugNote] = {}
+    for place, bug, sent, round_ in session.execute(noted).all():
+        if bug.id not in notes and _may_read_notes(viewer, sent, round_):
+            notes[bug.id] = _note(session, viewer, place, bug, sent, round_)
+    return list(notes.values())
 
 
-def _is_held_back(viewer: Viewer, round_: Round, problem: Problem) -> bool:
-    """A note is help, so it waits until an exam or a contest has ended for everyone."""
-    is_running = round_.kind != RoundKind.ASSIGNMENT and utc_now() <= round_.over_at
-    is_competing = bool(viewer.sitting) or problem.id in viewer.contest_problems
-    return is_running or is_competing or problem.exam
+def _may_read_notes(viewer: Viewer, sent: Submission, round_: Round) -> bool:
+    """A submission can count in several courses, and staff read only their own rounds' notes."""
+    if viewer.id == sent.user_id:
+        return not withholds_advice(viewer, sent)
+    return may(viewer, ASSIST_ROUND, round_)
 
 
 def _note(
@@ -143,12 +163,15 @@ def _note(
     is_shown = may_read_probe(session, viewer, sent.problem, probe) and not withholds_answers(
         session, sent.problem, sent.user_id
     )
+    is_sender, reached_at = viewer.id == sent.user_id, max(bug.noted_at, place.created_at)
+    reading = session.get(NoteReading, (viewer.id, bug.id)) if is_sender else None
     return BugNote(
         bug=bug.id,
         submission=sent.id,
         text=bug.note,
-        author=None if viewer.id == sent.user_id else bug.note_author,
-        created_at=max(bug.noted_at, place.created_at),
+        author=None if is_sender else bug.note_author,
+        created_at=reached_at,
+        unread=is_sender and (reading is None or reading.read_at < reached_at),
         round=round_.slug,
         problem=sent.problem.slug,
         input=probe.input if is_shown else None,
@@ -157,24 +180,25 @@ def _note(
 
 
 def _of_a_call(note: BugNote) -> BugNote:
-    shown = {name: as_shown(getattr(note, name), has_calls=True) for name in ("input", "expected")}
+    texts = {"input": note.input, "expected": note.expected}
+    shown = {name: text and as_shown(text, has_calls=True) for name, text in texts.items()}
     return note.model_copy(update=shown)
 
 
 def _is_pending(session: Session, viewer: Viewer, sent: Submission) -> bool:
     """Whether a survey that has notes is still to look at the submission."""
-    if sent.verdict in (Verdict.AC, Verdict.CE, Verdict.JE) or sent.status == Status.CANCELLED:
+    if sent.verdict in VERDICTS_WITHOUT_A_BUG or sent.status == Status.CANCELLED:
         return False
-    noted = select(ProbeRow.survey_id).join(Bug).where(Bug.note.is_not(None))
+    noted = select(ProbeRow.survey_id).join(Bug).where(_HAS_NOTE)
+    placed = select(Placement.survey_id).filter_by(submission_id=sent.id).where(IS_CURRENT)
     surveys = (
         select(Survey.id, Round)
         .join(Round)
-        .where(Survey.problem_id == sent.problem_id, Survey.id.in_(noted))
+        .where(Survey.problem_id == sent.problem_id, Survey.id.in_(noted), Survey.id.not_in(placed))
         .where(Submission.id == sent.id, belongs_to_round())
     )
     return any(
-        not _is_held_back(viewer, round_, sent.problem)
-        and session.get(Placement, (id_, sent.id)) is None
+        _may_read_notes(viewer, sent, round_)
         and (sent.verdict is None or jobs.find(session, JobKind.SURVEY, id_) is not None)
         for id_, round_ in session.execute(surveys).all()
     )

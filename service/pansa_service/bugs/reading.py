@@ -13,8 +13,16 @@ from pansa_service.bugs.adopting import adoption_view
 from pansa_service.bugs.finding import as_shown, find_bug, find_survey, may_read_probe
 from pansa_service.bugs.selecting import Entry, select_submissions
 from pansa_service.bugs.surveying import is_out_of_date, topic
-from pansa_service.bugs.views import Breach, Bugs, BugView, Sender, TypicalProgram, Ungrouped
-from pansa_service.problems.surveys import queue_survey
+from pansa_service.bugs.views import (
+    Breach,
+    Bugs,
+    BugView,
+    Sender,
+    TypicalProgram,
+    Ungrouped,
+    WrongResult,
+)
+from pansa_service.problems.surveys import IS_CURRENT, queue_survey
 from pansa_service.queue import jobs
 from pansa_service.service import Service
 from pansa_service.storage.database import take_lock
@@ -73,8 +81,8 @@ class _Reader:
         package = service.library.test_set(test_set_id).package if test_set_id else None
         self._has_calls = bool(package and package.calls)
         self._is_interactive = bool(package and package.interactive)
-        ids = [it.submission_id for it in self._selection.entries]
-        stored = select(Placement).filter_by(survey_id=survey.id)
+        ids = [it.submission_id for it in self._selection.latest]
+        stored = select(Placement).filter_by(survey_id=survey.id).where(IS_CURRENT)
         found = session.scalars(stored.where(Placement.submission_id.in_(ids)))
         self._placed = {it.submission_id: it for it in found}
         self._groups: dict[int | None, list[Entry]] = defaultdict(list)
@@ -109,12 +117,14 @@ class _Reader:
     def _view(self, bug: Bug) -> BugView:
         entries = self._groups.get(bug.id, [])
         text, expected = self._input_and_answer(bug.probe)
-        is_shown = text is not None
+        is_shown, deviation = text is not None, bug.behaviour.deviation
         return BugView(
             id=bug.id,
             input=text,
             expected=expected,
-            actual=as_shown(bug.behaviour.actual, has_calls=self._has_calls) if is_shown else None,
+            actual=self._shown(bug.behaviour.actual) if is_shown and not deviation else None,
+            deviation=deviation if is_shown else None,
+            results=self._results(entries) if is_shown and deviation else [],
             verdict=bug.behaviour.verdict,
             exception=bug.behaviour.exception if is_shown else None,
             from_hidden_test=bug.probe.probe.origin == "hidden",
@@ -123,16 +133,28 @@ class _Reader:
             typical=self._typical(entries),
             note=bug.note,
             note_author=bug.note_author,
+            note_is_outdated=bug.note_is_outdated,
             note_edits=bug.note_edits,
         )
 
     def _input_and_answer(self, row: ProbeRow) -> tuple[str | None, str | None]:
         if not may_read_probe(self._session, self._viewer, self._problem, row.probe):
             return None, None
-        calls = self._has_calls
-        return as_shown(row.probe.input, has_calls=calls), as_shown(
-            row.probe.answer, has_calls=calls
-        )
+        is_answered = self._survey.test_set_id == self._selection.test_set_id
+        answer = row.probe.answer if is_answered else None
+        return self._shown(row.probe.input), answer and self._shown(answer)
+
+    def _shown(self, text: str) -> str:
+        return as_shown(text, has_calls=self._has_calls)
+
+    def _results(self, entries: Sequence[Entry]) -> list[WrongResult]:
+        by_output = defaultdict(list)
+        for entry in entries:
+            by_output[self._placed[entry.submission_id].actual].append(entry)
+        return [
+            WrongResult(actual=self._shown(actual), members=_members(senders))
+            for actual, senders in sorted(by_output.items(), key=lambda it: -len(it[1]))
+        ]
 
     def _typical(self, entries: Sequence[Entry]) -> TypicalProgram | None:
         if not entries:

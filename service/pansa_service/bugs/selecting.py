@@ -8,9 +8,10 @@ from sqlalchemy.orm import Session
 
 from pansa_problems.verdicts import Verdict
 from pansa_service.problems.finding import active_set
+from pansa_service.problems.surveys import IS_CURRENT, VERDICTS_WITHOUT_A_BUG
 from pansa_service.rounds.finding import Participant, participants
 from pansa_service.rounds.marks import sent_to
-from pansa_service.storage.models import Round, Submission, Survey
+from pansa_service.storage.models import Bug, Placement, Round, Submission, Survey
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,15 @@ class Selection:
     test_set_id: int | None  # the active one
     failing: tuple[Entry, ...]  # each participant's latest result, unless it is accepted
     accepted: tuple[Entry, ...]  # each participant's latest accepted one
+    replaced: tuple[Entry, ...]  # earlier failures that a note may be for, and that await a survey
 
     @property
-    def entries(self) -> tuple[Entry, ...]:
+    def latest(self) -> tuple[Entry, ...]:
         return *self.failing, *self.accepted
 
     @property
     def digest(self) -> str:
-        results = sorted((it.submission_id, str(it.verdict)) for it in self.entries)
+        results = sorted((it.submission_id, str(it.verdict)) for it in self.latest)
         return hashlib.sha256(repr((self.test_set_id, results)).encode()).hexdigest()
 
 
@@ -45,16 +47,27 @@ def select_submissions(session: Session, survey: Survey) -> Selection:
         .where(Submission.created_at.between(round_.opens_at, round_.over_at))
         .order_by(Submission.id)
     )
-    latest, accepted = {}, {}
-    for id_, user_id, verdict in session.execute(results):
-        if user_id in people and verdict and verdict != Verdict.JE:
-            latest[user_id] = Entry(id_, people[user_id], verdict)
-            if verdict == Verdict.AC:
-                accepted[user_id] = latest[user_id]
+    entries = [
+        Entry(id_, people[user_id], verdict)
+        for id_, user_id, verdict in session.execute(results)
+        if user_id in people and verdict and verdict != Verdict.JE
+    ]
+    latest = {it.person.user_id: it for it in entries}
+    accepted = {it.person.user_id: it for it in entries if it.verdict == Verdict.AC}
     failing = (latest[it] for it in people if it in latest and latest[it].verdict != Verdict.AC)
+    awaiting = _awaiting(session, survey) - {it.submission_id for it in latest.values()}
+    replaced = (it for it in entries if it.submission_id in awaiting)
     active = active_set(session, survey.problem_id)
     return Selection(
         active.id if active else None,
         tuple(failing),
         tuple(accepted[it] for it in people if it in accepted),
+        tuple(it for it in replaced if it.verdict not in VERDICTS_WITHOUT_A_BUG),
     )
+
+
+def _awaiting(session: Session, survey: Survey) -> set[int]:
+    """The submissions that no survey has seen, and those whose note rests on former tests."""
+    placed = select(Placement.submission_id).filter_by(survey_id=survey.id).outerjoin(Bug)
+    is_due = Placement.test_set_id.is_(None) | (Bug.note.is_not(None) & ~IS_CURRENT)
+    return set(session.scalars(placed.where(is_due)))

@@ -1,40 +1,32 @@
-"""What a worker needs to survey a round's programs, and recording what it saw.
-
-Invariant: a submission is placed in a bug only if a run of its own source showed that bug.
-"""
+"""What a worker needs to survey a round's programs, and recording what it saw."""
 
 import hashlib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from pansa_problems.bugs import Observations, Probe, Specimen
 from pansa_problems.messages import Message
 from pansa_problems.verdicts import Verdict
 from pansa_service.bugs.adopting import is_rejudge_due
-from pansa_service.bugs.grouping import Failure, Suspect, group
+from pansa_service.bugs.placing import COSTLY, place
 from pansa_service.bugs.selecting import Selection, select_submissions
 from pansa_service.diagnoses.failed_tests import failed_number
 from pansa_service.problems.surveys import lock_survey, queue_survey
 from pansa_service.service import Service
-from pansa_service.storage.columns import utc_now
 from pansa_service.storage.models import (
     Bug,
     DiagnosisRow,
     Judging,
     ObservationsRow,
-    Placement,
     ProbeRow,
     Submission,
     Survey,
 )
-from pansa_service.storage.models.bugs import NoGroup
 from pansa_service.storage.states import JudgingState
-
-_COSTLY = (Verdict.TLE, Verdict.MLE)
 
 
 @dataclass(frozen=True)
@@ -54,7 +46,8 @@ def topic(survey_id: int) -> str:
 
 
 def is_out_of_date(session: Session, survey: Survey) -> bool:
-    is_changed = survey.basis != select_submissions(session, survey).digest
+    selection = select_submissions(session, survey)
+    is_changed = survey.basis != selection.digest or bool(selection.replaced and not survey.error)
     return is_changed or is_rejudge_due(session, survey)
 
 
@@ -68,18 +61,20 @@ def survey_order(session: Session, survey_id: int) -> SurveyOrder | None:
     is_same_set = survey.test_set_id == selection.test_set_id
     stored = session.scalars(select(ObservationsRow).filter_by(survey_id=survey_id))
     known = {row.source_digest: row.seen for row in stored if is_same_set}
-    ids = [it.submission_id for it in selection.entries if it.verdict != Verdict.CE]
-    sources = select(Submission.id, Submission.source, Submission.language, Submission.verdict)
+    entries = (*selection.latest, *selection.replaced)
+    ids = [it.submission_id for it in entries if it.verdict != Verdict.CE]
+    failing = {it.submission_id for it in selection.failing}
+    sources = select(Submission.id, Submission.source, Submission.language)
     rows = session.execute(sources.where(Submission.id.in_(ids)).order_by(Submission.id))
     examples = _counterexamples(session, selection)
     counts = Counter(examples.values())
     digests, specimens = {}, {}
-    for id_, source, language, verdict in sorted(rows, key=lambda row: row.verdict == Verdict.AC):
+    for id_, source, language in sorted(rows, key=lambda row: row.id not in failing):
         digests[id_] = digest = hashlib.sha256(f"{language}\n{source}".encode()).hexdigest()
         if digest not in specimens:
             seen = known.get(digest) or Observations()
-            specimens[digest] = it = Specimen(source, language, seen, verdict == Verdict.AC)
-            if not (it.is_accepted or seen.searched or seen.failures):
+            specimens[digest] = it = Specimen(source, language, seen, needs_group=id_ in failing)
+            if it.needs_group and not (seen.searched or seen.failures):
                 it.failed_test = _failed_test(session, id_, selection.test_set_id)
         specimens[digest].has_counterexample |= id_ in examples
     probes = select(ProbeRow.probe).filter_by(survey_id=survey_id).order_by(ProbeRow.id)
@@ -112,7 +107,8 @@ def record_survey(
     _store_observations(session, survey, order)
     survey.test_set_id, survey.error = order.test_set_id, None
     if is_complete:
-        _place(session, survey, order, rows)
+        seen = {id_: order.specimens[digest].seen for id_, digest in order.digests.items()}
+        place(session, survey, order.selection, seen, rows)
         survey.basis = order.selection.digest
     if not is_complete or is_out_of_date(session, survey):
         queue_survey(session, survey)
@@ -121,6 +117,7 @@ def record_survey(
 
 def record_failure(service: Service, session: Session, survey_id: int, reason: Message) -> None:
     """It is tried again when there is something else to survey."""
+    lock_survey(session, survey_id)
     if survey := session.get(Survey, survey_id):
         survey.basis, survey.error = select_submissions(session, survey).digest, reason
         service.wakeups.send(session, topic(survey_id))
@@ -133,7 +130,7 @@ def _failed_test(session: Session, submission_id: int, test_set_id: int) -> int 
     judging = session.scalar(current)
     number = failed_number(session, judging) if judging else None
     test = judging.result.tests[number - 1] if judging and number else None
-    return number if test and test.verdict not in _COSTLY else None
+    return number if test and test.verdict not in COSTLY else None
 
 
 def _counterexamples(session: Session, selection: Selection) -> dict[int, str]:
@@ -156,9 +153,9 @@ def _store_probes(
         if key not in rows:
             rows[key] = ProbeRow(survey_id=survey.id, key=key, probe=probe)
             session.add(rows[key])
-        elif rows[key].probe.answer != probe.answer:  # so its failures may be none any more
-            bugs = select(Bug.id).filter_by(probe_id=rows[key].id)
-            session.execute(delete(Placement).where(Placement.bug_id.in_(bugs)))
+        elif rows[key].probe.answer != probe.answer:
+            noted = update(Bug).filter_by(probe_id=rows[key].id).where(Bug.note.is_not(None))
+            session.execute(noted.values(note_is_outdated=True, note_edits=Bug.note_edits + 1))
         rows[key].probe = probe
     session.flush()
     return rows
@@ -174,56 +171,3 @@ def _store_observations(session: Session, survey: Survey, order: SurveyOrder) ->
             rows[digest].seen = it.seen
         else:
             session.add(ObservationsRow(survey_id=survey.id, source_digest=digest, seen=it.seen))
-
-
-def _place(
-    session: Session, survey: Survey, order: SurveyOrder, probes: dict[str, ProbeRow]
-) -> None:
-    of_survey = select(Bug).where(Bug.probe_id.in_([it.id for it in probes.values()]))
-    bugs = {(it.probe.key, it.symptom): it for it in session.scalars(of_survey)}
-    names: dict[int | None, Failure] = {bug.id: name for name, bug in bugs.items()}
-    placed = _placements(session, survey, order.selection)
-    seen = {id_: order.specimens[digest].seen for id_, digest in order.digests.items()}
-    failing = [(it, seen.get(it.submission_id, Observations())) for it in order.selection.failing]
-    memberships = group(
-        [Suspect(own.failures, names.get(placed[it.submission_id].bug_id)) for it, own in failing],
-        {key: row.probe for key, row in probes.items()},
-        {name for name, bug in bugs.items() if bug.note},
-    )
-    for (entry, own), member in zip(failing, memberships, strict=True):
-        place, bug_id = placed[entry.submission_id], None
-        if member:
-            key, symptom = member.bug
-            if member.bug not in bugs:
-                new = Bug(probe_id=probes[key].id, symptom=symptom, behaviour=own.behaviours[key])
-                bugs[member.bug] = new
-                session.add(new)
-                session.flush()
-            bug_id, place.likeness = bugs[member.bug].id, round(member.likeness, 3)
-        if place.bug_id != bug_id:
-            place.bug_id, place.created_at = bug_id, utc_now()
-        place.reason, place.broken_by = None if member else _reason(entry.verdict, own), ()
-    for entry in order.selection.accepted:
-        place = placed[entry.submission_id]
-        place.bug_id = place.reason = None
-        place.broken_by = tuple(sorted(key for key, _ in seen[entry.submission_id].failures))
-
-
-def _placements(session: Session, survey: Survey, selection: Selection) -> dict[int, Placement]:
-    """One for each selected submission; those that are missing are added."""
-    ids = [it.submission_id for it in selection.entries]
-    stored = select(Placement).filter_by(survey_id=survey.id)
-    found = session.scalars(stored.where(Placement.submission_id.in_(ids)))
-    placed = {it.submission_id: it for it in found}
-    for id_ in set(ids) - placed.keys():
-        placed[id_] = Placement(survey_id=survey.id, submission_id=id_)
-        session.add(placed[id_])
-    return placed
-
-
-def _reason(verdict: Verdict, seen: Observations) -> NoGroup:
-    if verdict == Verdict.CE:
-        return NoGroup.COMPILE_ERROR
-    if not seen.compiles or not (seen.behaviours or seen.searched):
-        return NoGroup.NOT_RUN
-    return NoGroup.TOO_SLOW if verdict in _COSTLY else NoGroup.NOTHING_FOUND

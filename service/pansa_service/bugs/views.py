@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from pansa_problems.bugs import Deviation
 from pansa_problems.messages.documents import Sentence
 from pansa_problems.verdicts import Verdict
 from pansa_service.bugs.adopting import AdoptionView
@@ -26,11 +27,21 @@ class TypicalProgram(View):
     source: str
 
 
+class WrongResult(View):
+    actual: str = Field(description="Its start")
+    members: list[Sender]
+
+
 class BugView(View):
     id: int = Field(description="It stays the same as submissions arrive")
     input: str | None = Field(description=_WITHHELD)
     expected: str | None
     actual: str | None = Field(description="The start of the wrong output; empty after a crash")
+    deviation: Deviation | None = Field(
+        description="How the members' outputs relate to the expected one, if that is what they "
+        "share. Then `actual` is null."
+    )
+    results: list[WrongResult] = Field(description="With a deviation: each output, commonest first")
     verdict: Verdict = Field(description="On this input")
     exception: str | None
     from_hidden_test: bool
@@ -39,6 +50,9 @@ class BugView(View):
     typical: TypicalProgram | None = Field(description="The one that is most like the others")
     note: str | None
     note_author: str | None
+    note_is_outdated: bool = Field(
+        description="The expected output has changed, so no learner sees it until it is sent again"
+    )
     note_edits: int = Field(description="Send it as `based_on`, so as to undo nobody's change")
 
 

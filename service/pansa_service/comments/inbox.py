@@ -7,15 +7,15 @@ from pydantic import Field
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from pansa_service.access.advice import withholds_advice
 from pansa_service.access.permissions import require_user
 from pansa_service.access.viewer import Viewer
-from pansa_service.bugs.notes import BugNote, get_notes, notes_for
-from pansa_service.comments.reading import IS_SHOWN, ThreadView, is_held_back
+from pansa_service.bugs.notes import BugNote, own_notes
+from pansa_service.comments.reading import IS_SHOWN
 from pansa_service.comments.requests import count_waiting, excerpt
 from pansa_service.service import Service
 from pansa_service.storage.columns import utc_now
-from pansa_service.storage.database import upsert
-from pansa_service.storage.models import Comment, Course, NoteReading, Round, Submission
+from pansa_service.storage.models import Comment, Course, Round, Submission
 from pansa_service.views import View, When
 
 MAX_UNREAD = 50
@@ -46,30 +46,18 @@ class Inbox(View):
 
 
 def get_inbox(service: Service, viewer: Viewer) -> Inbox:
-    """It is empty during an exam, and costs no query for a user who is in no course."""
+    """It is empty during an exam, and costs no query for a user in no course and no round."""
     require_user(viewer)
-    if viewer.sitting or not viewer.courses:
+    if viewer.sitting or not (viewer.courses or viewer.opened_rounds):
         return Inbox(items=[], queues=[])
-    notes = notes_for(service, viewer, MAX_UNREAD)
     with service.database.read() as session:
-        notices = _comments(session, viewer) + [_of_note(session, viewer, it) for it in notes]
+        notes = [_of_note(session, it) for it in own_notes(session, viewer)]
+        notices = _comments(session, viewer) + notes
         queues = _queues(session, viewer) if viewer.staffed_courses else []
     notices.sort(key=lambda it: it.created_at, reverse=True)
     unread = [it for it in notices if it.unread]
     read = [it for it in notices if not it.unread and it.created_at >= utc_now() - KEPT_FOR]
     return Inbox(items=unread[:MAX_UNREAD] + read[:MAX_READ], queues=queues)
-
-
-def mark_notes_read(service: Service, viewer: Viewer, shown: ThreadView) -> None:
-    """Record that the thread's sender has seen the notes on that submission's bugs."""
-    if not shown.is_sender:
-        return
-    now = utc_now()
-    if bug_ids := {note.bug for note in get_notes(service, viewer, shown.submission).items}:
-        rows = [{"user_id": viewer.id, "bug_id": id_, "read_at": now} for id_ in sorted(bug_ids)]
-        with service.database.write() as session:
-            insert, key = upsert(session, NoteReading).values(rows), ["user_id", "bug_id"]
-            session.execute(insert.on_conflict_do_update(index_elements=key, set_={"read_at": now}))
 
 
 def _comments(session: Session, viewer: Viewer) -> list[Notice]:
@@ -94,20 +82,19 @@ def _comments(session: Session, viewer: Viewer) -> list[Notice]:
             created_at=comment.created_at,
         )
         for comment, submission in session.execute(query)
-        if not is_held_back(viewer, submission)
+        if not withholds_advice(viewer, submission)
     ]
 
 
-def _of_note(session: Session, viewer: Viewer, note: BugNote) -> Notice:
+def _of_note(session: Session, note: BugNote) -> Notice:
     problem = session.get_one(Submission, note.submission).problem
-    reading = session.get(NoteReading, (viewer.id, note.bug))
     return Notice(
         kind="note",
         submission=note.submission,
         problem=problem.slug,
         problem_titles=problem.titles,
         text=excerpt(note.text),
-        unread=reading is None or reading.read_at < note.created_at,
+        unread=note.unread,
         created_at=note.created_at,
     )
 

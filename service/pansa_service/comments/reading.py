@@ -1,15 +1,15 @@
 """Reading a thread: the comments on one submission, with its sender's request for help.
 
 Only the sender and the staff who may inspect the submission see a thread. The sender sees nothing
-of it while they sit an exam or the submission is sealed, since advice would then be unfair.
+of it during an exam or a contest: see `withholds_advice`.
 """
 
 from pydantic import Field
 from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
+from pansa_service.access.advice import withholds_advice
 from pansa_service.access.enrolment import in_a_round_that, takes_part
-from pansa_service.access.feedback import is_sealed
 from pansa_service.access.permissions import INSPECT_SUBMISSION, require, require_user
 from pansa_service.access.viewer import Viewer
 from pansa_service.service import Service
@@ -46,7 +46,7 @@ class ThreadView(View):
     is_sender: bool = Field(description="The caller sent the submission")
     is_course_work: bool = Field(description="Only the work of a course's learners takes comments")
     held_back: bool = Field(description="An exam or a contest keeps the thread from the caller")
-    version: int = Field(description="Rises when staff take, answer or comment")
+    version: int = Field(description="Rises with each comment, and each step that staff take")
     request: RequestView | None = Field(description="The sender's latest request for help")
     items: list[CommentView] = Field(description="The oldest first")
     next: None = None
@@ -85,12 +85,6 @@ def is_course_work(session: Session, submission: Submission) -> bool:
     return bool(session.scalar(query.where(Submission.id == submission.id)))
 
 
-def is_held_back(viewer: Viewer, submission: Submission) -> bool:
-    return viewer.id == submission.user_id and (
-        bool(viewer.sitting) or is_sealed(viewer, submission.round_id, submission.problem_id)
-    )
-
-
 def comments_on(session: Session, submission_id: int) -> list[Comment]:
     query = select(Comment).where(Comment.submission_id == submission_id, IS_SHOWN)
     return list(session.scalars(query.order_by(Comment.id)))
@@ -102,7 +96,7 @@ def lines_of(submission: Submission) -> list[str]:
 
 
 def thread_view(session: Session, viewer: Viewer, submission: Submission) -> ThreadView:
-    is_sender, held_back = viewer.id == submission.user_id, is_held_back(viewer, submission)
+    is_sender, held_back = viewer.id == submission.user_id, withholds_advice(viewer, submission)
     thread = None if held_back else session.get(Thread, submission.id)
     comments = comments_on(session, submission.id) if thread else []
     lines = lines_of(submission) if any(comment.line for comment in comments) else []

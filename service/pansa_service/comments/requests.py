@@ -7,17 +7,17 @@ from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
 from pansa_problems.verdicts import Verdict
+from pansa_service.access.advice import withholds_advice
 from pansa_service.access.permissions import ASSIST_COURSE, HELP_SENDER, require, require_user
 from pansa_service.access.viewer import Viewer
 from pansa_service.comments.reading import (
     IS_SHOWN,
     ThreadView,
     find_inspected,
-    is_held_back,
     thread_view,
     work_in,
 )
-from pansa_service.comments.writing import lock_thread
+from pansa_service.comments.writing import lock_thread, require_questions_seen
 from pansa_service.courses.finding import find_course
 from pansa_service.errors import Conflict
 from pansa_service.service import Service
@@ -119,7 +119,8 @@ def move_request(
         is_sender = submission.user_id == user_id
         if not (is_sender and step == Step.CLOSE):
             require(viewer, HELP_SENDER, submission)
-        thread = None if is_held_back(viewer, submission) else session.get(Thread, submission_id)
+        is_held_back = withholds_advice(viewer, submission)
+        thread = None if is_held_back else session.get(Thread, submission_id)
         if thread is None or not thread.is_waiting:
             if step == Step.TAKE:
                 raise Conflict("This request for help has been answered or withdrawn.")
@@ -135,6 +136,8 @@ def move_request(
 def _move(thread: Thread, user_id: int, step: Step, based_on: int | None) -> None:
     if thread.helper and thread.helper.id != user_id and based_on != thread.version:
         raise Conflict("%(name)s has taken this request.", name=thread.helper.name)
+    if step == Step.CLOSE:
+        require_questions_seen(thread, based_on)
     thread.version += 1
     match step:
         case Step.TAKE:

@@ -10,6 +10,7 @@ from datetime import timedelta
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from pansa_service.access.advice import withholds_advice
 from pansa_service.access.permissions import (
     EXCEED_QUOTAS,
     REMOVE_COMMENT,
@@ -27,7 +28,6 @@ from pansa_service.comments.reading import (
     find_inspected,
     get_thread,
     is_course_work,
-    is_held_back,
     lines_of,
 )
 from pansa_service.errors import Conflict, Invalid, NotFound, TooMany
@@ -56,8 +56,8 @@ def post_comment(
 ) -> ThreadView:
     """A second call with the same `request_key`, text and line changes nothing.
 
-    `based_on` is the thread's `version` that the writer last saw, so that two members of staff do
-    not both answer without knowing it.
+    `based_on` is the thread's `version` that the writer last saw, so that staff answer neither
+    a question that they have not read, nor one that a colleague has taken up.
     """
     author_id, text = require_user(viewer), plain_lines(text)
     once = Once.of(service, request_key, "comment", author_id, submission_id, line, text)
@@ -75,14 +75,17 @@ def post_comment(
             session.add(thread := Thread(submission_id=submission_id, version=0))
             session.flush()
         if by_staff:
+            require_questions_seen(thread, based_on)
             _require_current(viewer, thread, based_on)
             thread.version += 1
             thread.helper_id = author_id
             if thread.is_waiting:
                 thread.answered_at = now
-        elif not thread.is_waiting:
-            thread.asked_at = now
-            thread.answered_at = thread.taken_at = thread.helper_id = None
+        else:
+            thread.asked_version = thread.version = thread.version + 1
+            if not thread.is_waiting:
+                thread.asked_at = now
+                thread.answered_at = thread.taken_at = thread.helper_id = None
         session.add(
             Comment(
                 submission_id=submission_id,
@@ -106,7 +109,7 @@ def remove_comment(service: Service, viewer: Viewer, submission_id: int, comment
         if (
             not comment
             or comment.submission_id != submission_id
-            or is_held_back(viewer, submission)
+            or withholds_advice(viewer, submission)
         ):
             raise NotFound("This submission has no such comment.")
         require(viewer, REMOVE_COMMENT, comment)
@@ -122,6 +125,12 @@ def lock_thread(session: Session, submission_id: int) -> None:
     take_lock(session, f"thread:{submission_id}")
 
 
+def require_questions_seen(thread: Thread, based_on: int | None) -> None:
+    """Answering takes a request out of the queue, with whatever its sender has added unseen."""
+    if thread.is_waiting and based_on is not None and based_on < thread.asked_version:
+        raise Conflict("The learner has written meanwhile. Read that first, and then try again.")
+
+
 def _mend_request(session: Session, thread: Thread, removed: Comment) -> None:
     """A request ends with its last question, and waits again if its only answer is removed."""
     if thread.asked_at is None or removed.created_at < thread.asked_at:
@@ -135,7 +144,7 @@ def _mend_request(session: Session, thread: Thread, removed: Comment) -> None:
 
 
 def _require_open(session: Session, viewer: Viewer, submission: Submission) -> None:
-    if is_held_back(viewer, submission):
+    if withholds_advice(viewer, submission):
         raise Conflict(
             "Comments and requests for help wait until the exam or contest has ended for everyone."
         )

@@ -3,15 +3,24 @@
 A survey exists only once a round's staff have looked at its bugs, so other rounds cost nothing.
 """
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.orm import Session
 
+from pansa_problems.verdicts import Verdict
 from pansa_service.access.enrolment import belongs_to_round
 from pansa_service.problems.finding import active_set
 from pansa_service.queue import jobs
 from pansa_service.storage.database import take_lock
-from pansa_service.storage.models import Round, Submission, Survey
-from pansa_service.storage.states import JobKind
+from pansa_service.storage.models import Placement, Round, Submission, Survey, TestSetRow
+from pansa_service.storage.states import JobKind, TestSetStatus
+
+# Of the `Placement` in the query: it was made under the tests and the checker that are active now.
+IS_CURRENT = (
+    exists()
+    .where(TestSetRow.id == Placement.test_set_id, TestSetRow.status == TestSetStatus.ACTIVE)
+    .correlate(Placement)
+)
+VERDICTS_WITHOUT_A_BUG = (Verdict.AC, Verdict.CE, Verdict.JE)
 
 
 def lock_survey(session: Session, survey_id: int) -> None:
@@ -34,8 +43,17 @@ def queue_surveys(session: Session, condition: ColumnElement[bool]) -> None:
 
 
 def queue_surveys_of(session: Session, submission: Submission) -> None:
-    """Those of the rounds that the submission belongs to."""
-    of_problem = Survey.problem_id == submission.problem_id
-    if session.scalar(select(Survey.id).where(of_problem).limit(1)):  # the usual answer is cheap
-        rounds = select(Round.id).where(Submission.id == submission.id, belongs_to_round())
-        queue_surveys(session, of_problem & Survey.round_id.in_(rounds))
+    """Those of the rounds that the submission belongs to.
+
+    A failure gets an empty placement, so that a survey takes it in even if its sender has by then
+    submitted again.
+    """
+    of_problem = select(Survey).filter_by(problem_id=submission.problem_id).order_by(Survey.id)
+    if not session.scalar(of_problem.with_only_columns(Survey.id).limit(1)):  # as is usual
+        return
+    rounds = select(Round.id).where(Submission.id == submission.id, belongs_to_round())
+    for survey in session.scalars(of_problem.where(Survey.round_id.in_(rounds))).all():
+        queue_survey(session, survey)
+        is_placed = session.get(Placement, (survey.id, submission.id))
+        if not is_placed and submission.verdict not in VERDICTS_WITHOUT_A_BUG:
+            session.add(Placement(survey_id=survey.id, submission_id=submission.id))

@@ -17,6 +17,7 @@ from sqlalchemy.orm import Session
 from pansa_problems.diagnoses import Diagnosis
 from pansa_problems.results import Judgement
 from pansa_problems.verdicts import Verdict
+from pansa_service.problems.surveys import IS_CURRENT
 from pansa_service.service import Service
 from pansa_service.storage.models import DiagnosisRow, Judging, Placement, Survey
 from pansa_service.storage.states import JudgingState
@@ -40,21 +41,25 @@ class Failure:
     counterexample: int | None = None  # a hash of its input and verdict
     test: tuple[int, int, Verdict] | None = None  # a test set's id, a test's place, its verdict
     compiles: bool = True
+    shown_bugs: tuple[int, ...] = ()  # all that it has, though it is in the group of only one
 
 
 _remembered: WeakKeyDictionary[Service, LRUCache[Hashable, Failure]] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 
-def sameness(one: Failure, other: Failure) -> Sameness | None:
-    """Where both have been sorted into bugs, that decides: two bugs may fail the same test."""
-    if not (one.compiles or other.compiles):
+def sameness(latest: Failure, earlier: Failure) -> Sameness | None:
+    """Where both have been sorted into bugs, that decides: two bugs may fail the same test.
+
+    The earlier bug need only be still there, since groups are split and renamed as a class works.
+    """
+    if not (latest.compiles or earlier.compiles):
         return Sameness.COMPILING
-    if one.bug is not None and other.bug is not None:
-        return Sameness.BUG if one.bug == other.bug else None
-    if one.counterexample is not None and one.counterexample == other.counterexample:
+    if latest.bug is not None and earlier.bug is not None:
+        return Sameness.BUG if earlier.bug in (latest.bug, *latest.shown_bugs) else None
+    if latest.counterexample is not None and latest.counterexample == earlier.counterexample:
         return Sameness.COUNTEREXAMPLE
-    return Sameness.TEST if one.test is not None and one.test == other.test else None
+    return Sameness.TEST if latest.test is not None and latest.test == earlier.test else None
 
 
 def failures_of(
@@ -63,10 +68,16 @@ def failures_of(
     """By the submission's id. One that has no current judging has no entry."""
     found: dict[int, Failure] = {}
     for start in range(0, len(submission_ids), _BATCH):
-        found |= _batch(service, session, submission_ids[start : start + _BATCH])
-    placed = select(Placement.submission_id, Placement.bug_id).join(Survey)
-    bugs = dict(session.execute(placed.where(Survey.round_id == round_id)).all())
-    return found | {id_: replace(found[id_], bug=bugs[id_]) for id_ in found.keys() & bugs}
+        batch = _batch(service, session, submission_ids[start : start + _BATCH])
+        placed = (
+            select(Placement.submission_id, Placement.bug_id, Placement.shown_bugs)
+            .join(Survey)
+            .where(Survey.round_id == round_id, Placement.submission_id.in_(batch), IS_CURRENT)
+        )
+        found |= batch
+        for id_, bug, shown in session.execute(placed):
+            found[id_] = replace(batch[id_], bug=bug, shown_bugs=shown)
+    return found
 
 
 def _batch(service: Service, session: Session, submission_ids: Sequence[int]) -> dict[int, Failure]:

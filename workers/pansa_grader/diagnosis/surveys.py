@@ -13,6 +13,7 @@ from pansa_grader.diagnosis.agreement import doubt_about
 from pansa_grader.diagnosis.budget import Effort, MeteredRunner
 from pansa_grader.diagnosis.calls.search import search_calls
 from pansa_grader.diagnosis.cases import Cases, can_be_shown
+from pansa_grader.diagnosis.deviations import deviation_of_call, deviation_of_output
 from pansa_grader.diagnosis.search import search, search_below
 from pansa_grader.diagnosis.subject import Subject, is_stalled, is_wrong
 from pansa_grader.evaluation import Evaluation
@@ -20,7 +21,7 @@ from pansa_grader.excerpts import head
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import DoesNotCompile
 from pansa_grader.tools import Case, ProblemTools, with_line_end
-from pansa_problems.bugs import Behaviour, Observations, Origin, Probe, Specimen
+from pansa_problems.bugs import Behaviour, Deviation, Failure, Observations, Origin, Probe, Specimen
 from pansa_problems.testsets import TestSet, content_hash
 from pansa_problems.verdicts import Verdict
 
@@ -71,7 +72,7 @@ class Surveyor:
             if known := self.probes.get(probe.key):
                 if known.origin == "hidden":  # it has now been found without that test
                     self.probes[probe.key] = replace(known, origin="fresh")
-            elif len(self.probes) < _MOST_OFFERED and len(data) <= _LARGEST_BYTES:
+            elif self._usable_probes() < _MOST_OFFERED and len(data) <= _LARGEST_BYTES:
                 self.probes[probe.key] = self._answered(probe)
 
     def observe(self, specimens: Sequence[Specimen], may_go_on: Callable[[], bool]) -> bool:
@@ -84,6 +85,10 @@ class Surveyor:
                 if not may_go_on():
                     return False
         return True
+
+    def _usable_probes(self) -> int:
+        """A probe that new tests give no answer takes no room, though its bugs keep their notes."""
+        return sum(it.answer is not None for it in self.probes.values())
 
     def _has_work(self, specimen: Specimen) -> bool:
         return specimen.seen.compiles and bool(
@@ -129,17 +134,17 @@ class Surveyor:
     def _needs_search(self, specimen: Specimen) -> bool:
         """Whether no probe but a sample breaks it; or it fails in a way that nobody has shrunk."""
         seen = specimen.seen
-        if specimen.is_accepted or seen.searched or self._searches >= MAX_SEARCHES:
+        if not specimen.needs_group or seen.searched or self._searches >= MAX_SEARCHES:
             return False
         if all(self.probes[key].origin == "sample" for key, _ in seen.failures):
-            return len(self.probes) < MAX_PROBES
-        has_room = len(self.probes) < _MOST_OFFERED and self._searches < _MOST_FOR_VARIETY
+            return self._usable_probes() < MAX_PROBES
+        has_room = self._usable_probes() < _MOST_OFFERED and self._searches < _MOST_FOR_VARIETY
         if not has_room or specimen.has_counterexample or _stalls(specimen):
             return False
         shrunk = (it.seen for it in self._specimens if it.seen.searched or it.has_counterexample)
         return self._shortest_failure(seen) not in map(self._shortest_failure, shrunk)
 
-    def _shortest_failure(self, seen: Observations) -> tuple[str, str] | None:
+    def _shortest_failure(self, seen: Observations) -> Failure | None:
         return min(seen.failures, key=lambda it: (len(self.probes[it[0]].input), it), default=None)
 
     def _search(self, subject: Subject, specimen: Specimen) -> None:
@@ -187,10 +192,20 @@ class Surveyor:
             output = facts.stdout
             words = output if self._test_set.package.calls else b" ".join(output.split())
             shown = head(output, _SHOWN_BYTES) + ("…" if len(output) > _SHOWN_BYTES else "")
-            return Behaviour(verdict, f"{verdict} {hashlib.sha256(words).hexdigest()[:16]}", shown)
+            symptom = f"{verdict} {hashlib.sha256(words).hexdigest()[:16]}"
+            return Behaviour(verdict, symptom, shown, deviation=self._deviation(found))
         name = head((facts.exception or "").encode(errors="replace"), _LONGEST_NAME)
         name = name if verdict is Verdict.RE else ""
         return Behaviour(verdict, f"{verdict} {name}", exception=name or None)
+
+    def _deviation(self, found: Evaluation) -> Deviation | None:
+        package, case, output = self._test_set.package, found.case, found.facts.stdout
+        if found.verdict is not Verdict.WA:
+            return None
+        if package.calls:
+            return deviation_of_call(package.functions, case.input, case.answer, output)
+        # An output validator may accept other outputs, so the answer is nothing to measure by.
+        return None if package.output_validator else deviation_of_output(case.answer, output)
 
 
 def _stalls(specimen: Specimen) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from pansa_problems.bugs import Behaviour, Observations, Probe
@@ -80,18 +80,23 @@ class Bug(Base):
 
     id: Mapped[Key]
     probe_id: Mapped[int] = mapped_column(ForeignKey("bug_probes.id", ondelete="CASCADE"))
-    symptom: Mapped[str]
+    symptom: Mapped[str]  # or a deviation
     behaviour: Mapped[Behaviour] = mapped_column(Document(Behaviour))
     note: Mapped[str | None]
     note_author: Mapped[str | None]
     noted_at: Mapped[datetime | None]
     note_edits: Mapped[int] = mapped_column(default=0)  # so that a stale form can be refused
+    # The probe's answer has changed since the note was written, so it may no longer be true.
+    note_is_outdated: Mapped[bool] = mapped_column(default=False, server_default=false())
 
     probe: Mapped[ProbeRow] = relationship(lazy="joined", innerjoin=True)
 
 
 class Placement(Base):
-    """What a survey found of one submission. It stays when its sender submits again."""
+    """What a survey found of one submission. It stays when its sender submits again.
+
+    It holds only while its test set is active, which `problems.surveys.IS_CURRENT` asks.
+    """
 
     __tablename__ = "bug_placements"
 
@@ -99,8 +104,14 @@ class Placement(Base):
     submission_id: Mapped[int] = mapped_column(
         ForeignKey("submissions.id", ondelete="CASCADE"), primary_key=True, index=True
     )
+    test_set_id: Mapped[int | None]  # null until a survey has looked at the submission
     bug_id: Mapped[int | None] = mapped_column(
         ForeignKey("bugs.id", ondelete="CASCADE"), index=True
+    )
+    actual: Mapped[str] = mapped_column(default="", server_default="")  # if the bug is a deviation
+    # The ids of all the survey's bugs that it showed, whichever group it was put in.
+    shown_bugs: Mapped[tuple[int, ...]] = mapped_column(
+        Document(tuple[int, ...]), default=(), server_default="[]"
     )
     reason: Mapped[NoGroup | None] = mapped_column(word(NoGroup))
     likeness: Mapped[float] = mapped_column(default=0)  # to the rest of its group, from 0 to 1

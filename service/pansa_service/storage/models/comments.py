@@ -22,7 +22,10 @@ class Thread(Base):
     # The member of staff who has taken the request, or who last answered.
     helper_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     taken_at: Mapped[datetime | None]
-    version: Mapped[int] = mapped_column(default=0)  # counts what staff did, to tell a stale form
+    # It rises with each comment and each step of the staff, so that a stale form can be refused.
+    version: Mapped[int] = mapped_column(default=0)
+    # What `version` became with the sender's latest comment.
+    asked_version: Mapped[int] = mapped_column(default=0, server_default="0")
 
     helper: Mapped[User | None] = relationship(lazy="joined")
 

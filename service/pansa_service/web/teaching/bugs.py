@@ -4,7 +4,13 @@ from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pansa_service.bugs.adopting import adopt
-from pansa_service.bugs.notes import MAX_NOTE_LENGTH, BugNotes, get_notes, write_note
+from pansa_service.bugs.notes import (
+    MAX_NOTE_LENGTH,
+    BugNotes,
+    get_notes,
+    mark_notes_read,
+    write_note,
+)
 from pansa_service.bugs.reading import get_bug, get_bugs
 from pansa_service.copies.reading import first_problem
 from pansa_service.errors import Conflict, Invalid, TooMany
@@ -28,7 +34,10 @@ class NoteForm(forms.Form):
 
 @routes.app_template_global()
 def bug_notes(submission_id: int) -> BugNotes:
-    return get_notes(current_service(), viewer(), submission_id)
+    """The notes to show with a submission. Showing them to its sender marks them as read."""
+    shown = get_notes(current_service(), viewer(), submission_id)
+    mark_notes_read(current_service(), viewer(), shown)
+    return shown
 
 
 @routes.get("/rounds/<slug>/bugs")

@@ -4,7 +4,7 @@ from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pansa_service.comments import reading, requests, writing
-from pansa_service.comments.inbox import Inbox, get_inbox, mark_notes_read
+from pansa_service.comments.inbox import Inbox, get_inbox
 from pansa_service.comments.reading import ThreadView
 from pansa_service.comments.requests import Step
 from pansa_service.courses.managing import get_course
@@ -41,15 +41,12 @@ def thread_on(submission: SubmissionView) -> ThreadView | None:
     if not submission.is_owner:
         return None
     thread = _shown(submission.id)
-    if not (thread.is_course_work or thread.items):
-        return None
-    mark_notes_read(current_service(), viewer(), thread)
-    return thread
+    return thread if thread.is_course_work or thread.items else None
 
 
 @routes.app_template_global()
 def own_inbox() -> Inbox | None:
-    return get_inbox(current_service(), viewer()) if viewer().courses else None
+    return get_inbox(current_service(), viewer()) if viewer().id else None
 
 
 routes.add_app_template_global(CommentForm, "comment_form")
