@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import Field, ValidationError, field_validator, model_validator
@@ -66,6 +66,7 @@ class Settings(BaseSettings):
     diagnoses_per_hour: int = Field(default=120, ge=0)
     queue_limit: int = Field(default=10_000, ge=1)
 
+    web_processes: int = Field(default=1, ge=1, le=64)
     metrics_token: str | None = Field(default=None, repr=False)
     trusted_proxy: str | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
@@ -125,9 +126,10 @@ class Settings(BaseSettings):
         return self.data_dir
 
 
-def read_settings() -> Settings:
+def read_settings(**flags: Any) -> Settings:
+    """A command's flag goes before the variable of the same name, unless it is None."""
     try:
-        return Settings()
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
         # Values are left out of the message, since a URL may hold a password.
         causes = [

@@ -15,13 +15,19 @@ workers_option = click.option(
     type=click.IntRange(1, 256),
     help="Programs to run at once.  [default: one for each core, as memory allows]",
 )
+web_processes_option = click.option(
+    "--web-processes",
+    type=click.IntRange(1, 64),
+    help="Processes that answer requests; each can use one core.  [default: 1]",
+)
 
 
 @click.command()
 @host_option
 @port_option
 @workers_option
-def serve(host: str, port: int, workers: int | None) -> None:
+@web_processes_option
+def serve(host: str, port: int, workers: int | None, web_processes: int | None) -> None:
     """Run everything: migrate, then the web server, a worker and their broker."""
     if sys.platform != "linux":
         raise click.ClickException("Pansa serves on Linux: use WSL2 on Windows, Docker on macOS.")
@@ -31,4 +37,4 @@ def serve(host: str, port: int, workers: int | None) -> None:
     from pansa_service.settings import read_settings
 
     with plain_errors():
-        serve_all(read_settings(), host, port, workers)
+        serve_all(read_settings(web_processes=web_processes), host, port, workers)

@@ -1,7 +1,7 @@
-"""The processes that `pansa serve` keeps running.
+"""The processes that `pansa serve`, or `pansa web` with several processes, keeps running.
 
-None outlives it, even if it is killed. They are forks, which start at once and share its memory,
-so it has no thread, and no database connection is open when it forks.
+None outlives the command, even if that is killed. They are forks, which start at once and share its
+memory, so it has no thread, and no database connection is open when it forks.
 """
 
 import gc
@@ -11,6 +11,7 @@ import signal
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NoReturn, Self
 
 from celery.platforms import set_pdeathsig
@@ -43,19 +44,13 @@ class Child:
         self.pid = None
         return os.waitstatus_to_exitcode(status)
 
-    def stop(self) -> None:
+    def send(self, number: signal.Signals) -> None:
         if self.pid is not None:
-            os.kill(self.pid, signal.SIGTERM)
-            os.kill(self.pid, signal.SIGCONT)
-        deadline = time.monotonic() + _STOP_S
-        while self.reap() is None and self.pid is not None:
-            if time.monotonic() > deadline:
-                os.kill(self.pid, signal.SIGKILL)
-            time.sleep(0.02)
+            os.kill(self.pid, number)
 
 
 class Children:
-    def __init__(self, before_fork: Callable[[], None]) -> None:
+    def __init__(self, before_fork: Callable[[], None] = lambda: None) -> None:
         self.all: list[Child] = []
         self._before_fork = before_fork
 
@@ -63,9 +58,9 @@ class Children:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """The last first, so that none sees the broker go."""
-        for child in reversed(self.all):
-            child.stop()
+        """The last first, so that none sees the broker go. Those of one name stop together."""
+        for _name, namesakes in groupby(reversed(self.all), key=lambda child: child.name):
+            _stop(list(namesakes))
 
     def start(self, name: str, main: Callable[[], int | None]) -> Child:
         child = Child(name, main)
@@ -74,7 +69,7 @@ class Children:
         return child
 
     def dismiss(self, child: Child) -> None:
-        child.stop()
+        _stop([child])
         self.all.remove(child)
 
     def restart_dead(self) -> None:
@@ -97,6 +92,18 @@ class Children:
         parent_pid = os.getpid()
         child.started_at = time.monotonic()
         child.pid = os.fork() or _live(child, parent_pid)
+
+
+def _stop(children: list[Child]) -> None:
+    for child in children:
+        child.send(signal.SIGTERM)
+        child.send(signal.SIGCONT)
+    deadline = time.monotonic() + _STOP_S
+    for child in children:
+        while child.reap() is None and child.pid is not None:
+            if time.monotonic() > deadline:
+                child.send(signal.SIGKILL)
+            time.sleep(0.02)
 
 
 def _live(child: Child, parent_pid: int) -> NoReturn:

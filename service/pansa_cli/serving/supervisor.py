@@ -11,6 +11,7 @@ from pansa_cli.serving.children import Children
 from pansa_cli.serving.first_tests import FirstTests
 from pansa_cli.serving.private_redis import start_private_redis
 from pansa_cli.serving.slow_start import SlowStart
+from pansa_cli.serving.web_processes import start_web
 from pansa_cli.serving.welcome import problem_notes, welcome
 from pansa_cli.terminal import say
 from pansa_service.errors import SetupError
@@ -19,7 +20,7 @@ from pansa_service.operations.stopping import on_stop_signal
 from pansa_service.queue import workers
 from pansa_service.queue.broker import tls_warning
 from pansa_service.server.proxies import trusted_networks
-from pansa_service.server.serving import listen, serve_http
+from pansa_service.server.serving import listen
 from pansa_service.service import Service
 from pansa_service.settings import Settings
 from pansa_service.setup import migrate
@@ -63,7 +64,6 @@ class _Supervisor:
         self._stopping = False
 
     def start(self, listener: socket.socket, abilities: Abilities, slots: int) -> None:
-        """The port stays open in this process, so requests wait while the web server restarts."""
         on_stop_signal(self._stop)
         settings = self._service.settings
         url = settings.redis_url or start_private_redis(self._children, settings.data_dir)
@@ -74,7 +74,7 @@ class _Supervisor:
             return Worker(settings, abilities, slots).run()
 
         self._children.start("worker", work)
-        self._children.start("web", lambda: serve_http(settings, listener))
+        start_web(self._children, settings, listener, settings.web_processes)
 
     def await_ready(self, first_tests: FirstTests) -> bool:
         """Waits for the first tests and for the worker. False if it was stopped first."""

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import resource
 import socket
 import sys
@@ -11,11 +12,7 @@ from contextlib import closing, suppress
 from flask import Flask
 from werkzeug.test import create_environ
 
-from pansa_service.access.permissions import (
-    AUTHOR,
-    SITE,
-    may,
-)
+from pansa_service.access.permissions import AUTHOR, SITE, may
 from pansa_service.app import create_app
 from pansa_service.errors import Refusal, SetupError
 from pansa_service.http.requests import MAX_UPLOAD_BYTES
@@ -80,7 +77,7 @@ def serve_http(settings: Settings, listener: socket.socket) -> None:
             sys.exit(0)
 
         on_stop_signal(stop)
-        log.info("web server starts", extra={"port": listener.getsockname()[1]})
+        log.info("web server starts", extra={"port": listener.getsockname()[1], "pid": os.getpid()})
         gc.freeze()  # or the collector would take a quarter of a large page's time
         server.run()
 
