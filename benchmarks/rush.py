@@ -4,124 +4,98 @@ Many users have signed in and have `zoo` open. Arriving at random within the las
 submits its O(log N) solution with the form, is led to its page, follows that as the page's script
 does until the verdict is in, and opens the results list. Each keeps a connection open, as a
 browser does. `pansa serve`, its two slots, the database and these users all share the machine.
+Times are 95th percentiles, unless they are called the last.
 
-    python benchmarks/rush.py [--users 300] [--seconds 60 10 0] [--sqlite]
+    python benchmarks/rush.py [--beside PANSA] [--users 300] [--seconds 60 10 0] [--sqlite]
+                              [--web-processes 1] [--rounds 1]
 """
 
 import argparse
 import html
-import http.client
 import random
 import re
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlencode
+from functools import partial
 
-import psutil
+import beside
 import stage
 
-from tests.support.site import PASSWORD
-
 LIVE = re.compile(r'id="result"[^>]*? data-live="([^"]+)"(?:\s+data-pause="([\d.]+)")?')
-HIDDEN_FIELD = re.compile(r'<input type="hidden" name="(\w+)" value="([^"]+)"')
 PROBLEM = "/problems/zoo"
 
 
-class Browser:
-    def __init__(self, port, name):
-        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
-        self.cookie = self.location = ""
-        self.times, self.statuses = defaultdict(list), []
-        self.fetch("/sign-in", {**self.form_of("/sign-in"), "name": name, "password": PASSWORD})
+def take_part(browser, form, start_at, times):
+    """Adds the seconds that each step took to `times`."""
 
-    def fetch(self, path, form=None, kind=None):
-        headers = {"Cookie": self.cookie, "Content-Type": "application/x-www-form-urlencoded"}
-        request = ("POST" if form else "GET", path, form and urlencode(form).encode(), headers)
-        began = time.perf_counter()
-        try:
-            self.connection.request(*request)
-            response = self.connection.getresponse()
-        except ConnectionError:  # the server had closed it for being idle
-            self.connection.close()
-            self.connection.request(*request)
-            response = self.connection.getresponse()
-        text = response.read().decode()
-        if kind:
-            self.times[kind].append((time.perf_counter() - began) * 1000)
-            self.statuses.append(response.status)
-        self.cookie = response.getheader("Set-Cookie", self.cookie).partition(";")[0]
-        self.location = response.getheader("Location")
-        return text
+    def fetch(kind, path, form=None):
+        asked = time.perf_counter()
+        page = browser.fetch(path, form)
+        times[kind].append(took_s := time.perf_counter() - asked)
+        assert browser.status < 400, page
+        return page, took_s
 
-    def form_of(self, path):
-        return dict(HIDDEN_FIELD.findall(self.fetch(path)))
-
-    def take_part(self, form, start_at):
-        time.sleep(max(start_at - time.perf_counter(), 0))
-        began = time.perf_counter()
-        # No two sources are the same, so that no cache can answer for another user's.
-        source = f"{stage.QUICK_ZOO}# {form['key']}\n"
-        self.fetch(PROBLEM, {**form, "source": source}, "submitting")
-        page, was_held = self.fetch(self.location, kind="pages"), True
-        while live := LIVE.search(page):
-            time.sleep(max(float(live[2] or 0), 0 if was_held else 1))
-            asked = time.perf_counter()
-            page = self.fetch(html.unescape(live[1]), kind="updates, some held for a second")
-            was_held = time.perf_counter() - asked > 0.9
-        assert "Accepted" in page
-        self.times["until the verdict shows"].append((time.perf_counter() - began) * 1000)
-        self.fetch("/submissions", kind="pages")
+    time.sleep(max(start_at - time.perf_counter(), 0))
+    began = time.perf_counter()
+    # No two sources are the same, so that no cache can answer for another user's.
+    fetch("submitting", PROBLEM, {**form, "source": f"{stage.QUICK_ZOO}# {form['key']}\n"})
+    (page, _), was_held = fetch("page", browser.location), True
+    times["own page"].append(time.perf_counter() - began)
+    while live := LIVE.search(page):
+        time.sleep(max(float(live[2] or 0), 0 if was_held else 1))
+        page, took_s = fetch("update", html.unescape(live[1]))
+        was_held = took_s > 0.9
+    assert "Accepted" in page
+    times["verdict"].append(time.perf_counter() - began)
+    fetch("page", "/submissions")
 
 
-def rush(serve, parts, browsers, seconds):
-    forms = [browser.form_of(PROBLEM) for browser in browsers]
-    times, statuses = defaultdict(list), []
-    for browser in browsers:
-        browser.times, browser.statuses = times, statuses
+def rush(browsers, seconds, site):
+    crowd, times = browsers[site], defaultdict(list)
+    forms = [browser.form_of(PROBLEM) for browser in crowd]
     draw, first_at = random.Random(1), time.perf_counter() + 1
-    starts = [first_at + draw.uniform(0, seconds) for _ in browsers]
-    logged, before_s = len(serve.log_lines()), {n: stage.cpu_s(pid) for n, pid in parts.items()}
-    with ThreadPoolExecutor(len(browsers)) as pool:
-        visits = [
-            pool.submit(Browser.take_part, *visit)
-            for visit in zip(browsers, forms, starts, strict=True)
-        ]
-    failures = Counter(repr(visit.exception()) for visit in visits if visit.exception())
-    failures.update(ln["message"] for ln in serve.log_lines()[logged:] if ln["level"] != "INFO")
-    print(f"{len(browsers)} users within {seconds:g} s")
-    print(f"  statuses: {dict(Counter(statuses))}; failures and warnings: {dict(failures)}")
-    for kind, values in times.items():
-        print(f"  {kind}: {len(values)} times, {stage.spread(values)}")
-    for name, pid in parts.items():
-        spent_ms = 1000 * (stage.cpu_s(pid) - before_s[name])
-        print(f"  CPU of {name}: {spent_ms / len(browsers):.0f} ms for each user")
-    print(f"  all was over after {time.perf_counter() - first_at:.0f} s", flush=True)
+    starts = [first_at + draw.uniform(0, seconds) for _ in crowd]
+    before_ms, own_s = site.cpu_ms(), time.process_time()
+    with ThreadPoolExecutor(len(crowd)) as pool:
+        list(pool.map(partial(take_part, times=times), crowd, forms, starts))
+    spent_ms = site.cpu_ms() - before_ms
+    spent_ms["the simulated users"] = 1000 * (time.process_time() - own_s)
+    requests = sum(len(times[kind]) for kind in ("submitting", "page", "update"))
+    return {
+        "submitting (s)": stage.percentile(times["submitting"], 0.95),
+        "until the submission's page shows (s)": stage.percentile(times["own page"], 0.95),
+        "until the verdict shows (s)": stage.percentile(times["verdict"], 0.95),
+        "until the last verdict shows (s)": max(times["verdict"]),
+        "a page (ms)": 1000 * stage.percentile(times["page"], 0.95),
+        "requests for each user": requests / len(crowd),
+        "CPU for each user (ms)": spent_ms.total() / len(crowd),
+        **{f"  {part}": ms / len(crowd) for part, ms in spent_ms.items()},
+    }
+
+
+def sign_up(site, count):
+    with ThreadPoolExecutor(2) as pool:  # a password's hash keeps a core busy
+        return list(pool.map(site.browser, (f"user {number}" for number in range(count))))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--users", type=int, default=300)
+    parser.add_argument("--users", type=int, default=300, help="at most 300")
     parser.add_argument("--seconds", type=float, nargs="+", default=[60, 10, 0])
     parser.add_argument("--sqlite", action="store_true")
+    parser.add_argument("--web-processes", type=int, default=1, help="a release may have only one")
+    parser.add_argument("--rounds", type=int, default=1)
+    beside.add_options(parser)
     options = parser.parse_args()
-    with (
-        stage.built_store(bundled=True) as store,
-        stage.installation(store, postgres=not options.sqlite) as cluster,
-    ):
-        serve = cluster.start_serve(slots=2)
-        serve.wait_for(cluster.answers, "the web server answered")
-        web = max(psutil.Process(serve.pid).children(), key=psutil.Process.num_threads)
-        parts = {"the web server": web.pid}
-        if cluster.postgres:
-            parts["PostgreSQL"] = cluster.postgres.process.pid
-        names = [f"user {number}" for number in range(options.users)]
-        for name in names:
-            cluster.user(name, password=PASSWORD)
-        browsers = [Browser(cluster.port, name) for name in names]
-        browsers[0].take_part(browsers[0].form_of(PROBLEM), 0)  # to warm it up
+    postgres = not options.sqlite
+    with beside.sites(options, postgres=postgres, web_processes=options.web_processes) as sites:
+        browsers = {site: sign_up(site, options.users) for site in sites}
+        for site in sites:  # so that each slot has the tests, and each process the templates
+            rush({site: browsers[site][:8]}, 0, site)
         for seconds in options.seconds:
-            rush(serve, parts, browsers, seconds)
+            print(f"{options.users} users within {seconds:g} s")
+            beside.compare(sites, partial(rush, browsers, seconds), options.rounds)
 
 
 if __name__ == "__main__":
