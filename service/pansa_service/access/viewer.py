@@ -1,10 +1,11 @@
 """The viewer: whoever makes a request or runs a command, with all that decides what they may do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pansa_service.storage.models import User
 
 Ids = frozenset[int]
+STAND_IN_ID = -1  # no account has it
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,15 @@ class Viewer:
     def of(cls, user: User) -> "Viewer":
         """The account alone, with none of its courses or rounds: see `load_viewer`."""
         return cls(user.id, user.name, user.is_admin, user.is_teacher)
+
+    @property
+    def stand_in(self) -> "Viewer":
+        """The same for all viewers who differ only in their account, as a course's learners do.
+
+        A statement that is built for it can be kept, and serves each of them: the rules in
+        `visibility.py` leave the account's id to the parameter `viewer_id`.
+        """
+        return self if self.id is None else replace(self, id=STAND_IN_ID, name="")
 
 
 VISITOR = Viewer(None, "visitor")

@@ -3,13 +3,13 @@
 Each rule is written once, as a condition in SQL, and serves a single row, a list and a count alike.
 """
 
-from sqlalchemy import ColumnElement, Select, exists, false, or_, select, true
+from sqlalchemy import ColumnElement, Select, bindparam, exists, false, or_, select, true
 from sqlalchemy.orm import aliased
 
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.enrolment import in_a_round_that, in_any_of
 from pansa_service.access.permissions import READ_SITE, require
-from pansa_service.access.viewer import Ids, Viewer
+from pansa_service.access.viewer import STAND_IN_ID, Ids, Viewer
 from pansa_service.settings import Settings
 from pansa_service.storage.columns import utc_now
 from pansa_service.storage.models import (
@@ -126,7 +126,7 @@ def visible_submissions(settings: Settings, viewer: Viewer) -> ColumnElement[boo
 
 def own_submissions(viewer: Viewer) -> ColumnElement[bool]:
     """Those of the viewer's own that they may see: during an exam, only what they sent to it."""
-    own = Submission.user_id == viewer.id if viewer.id else false()
+    own = Submission.user_id == _id_of(viewer) if viewer.id else false()
     return own & Submission.round_id.in_(sorted(viewer.sitting)) if viewer.sitting else own
 
 
@@ -143,12 +143,16 @@ def regradable_submissions(viewer: Viewer) -> ColumnElement[bool]:
     if viewer.is_admin:
         return true()
     owned = Submission.problem_id.in_(select(Problem.id).where(_is_owned_by(viewer)))
-    is_open = ~Submission.closed | (Submission.user_id == viewer.id)
+    is_open = ~Submission.closed | (Submission.user_id == _id_of(viewer))
     return (owned & is_open) | in_a_round_that(_is_taught_by(viewer))
 
 
+def _id_of(viewer: Viewer) -> ColumnElement[int] | int | None:
+    return bindparam("viewer_id") if viewer.id == STAND_IN_ID else viewer.id
+
+
 def _is_owned_by(viewer: Viewer) -> ColumnElement[bool]:
-    return Problem.owner_id == viewer.id if viewer.is_teacher else false()
+    return Problem.owner_id == _id_of(viewer) if viewer.is_teacher else false()
 
 
 def _is_taught_by(viewer: Viewer) -> ColumnElement[bool]:
@@ -160,7 +164,7 @@ def shared_sources(settings: Settings, viewer: Viewer) -> ColumnElement[bool]:
     if not settings.share_accepted or viewer.id is None:
         return false()
     has_solved = exists().where(
-        _Solved.user_id == viewer.id,
+        _Solved.user_id == _id_of(viewer),
         _Solved.problem_id == Submission.problem_id,
         _Solved.verdict == Verdict.AC,
     )

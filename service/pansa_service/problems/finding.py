@@ -1,5 +1,7 @@
 """Finding a problem by any of its names, and the tests that it is graded on."""
 
+from functools import lru_cache
+
 from sqlalchemy import Select, bindparam, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
@@ -55,15 +57,12 @@ def find_problem(session: Session, viewer: Viewer, name: str) -> Problem:
 
     A writing transaction keeps the problem from being deleted until it ends.
     """
-    key = name_key(name)
-    visible = select(Problem).where(visible_problems(viewer))
-    if _is_writing(session):  # the weakest lock, which a foreign key would take anyway
-        visible = visible.with_for_update(read=True, key_share=True, of=Problem)
-    problem = (
-        session.scalar(visible.where(Problem.slug == key))
-        or _find_by_number(session, visible, key)
-        or session.scalar(visible.join(Alias).where(Alias.key == key))
-    )
+    key, locks = name_key(name), _is_writing(session)
+    problem = session.scalar(_by_slug(viewer.stand_in, locks), {"key": key, "viewer_id": viewer.id})
+    if problem is None:
+        visible = _visible(viewer, locks)
+        by_alias = visible.join(Alias).where(Alias.key == key)
+        problem = _find_by_number(session, visible, key) or session.scalar(by_alias)
     if problem is None:
         raise NotFound("No problem is called %(name)s.", name=printable(name))
     return problem
@@ -135,6 +134,17 @@ def is_building(session: Session, problem_id: int, newer_than: Revision | None =
 def latest_version(session: Session, problem_id: int) -> int:
     latest = select(func.max(TestSetRow.version)).where(TestSetRow.problem_id == problem_id)
     return session.scalar(latest) or 0
+
+
+def _visible(viewer: Viewer, locks: bool) -> Select[Problem]:
+    """The lock is the weakest, which a foreign key would take anyway."""
+    visible = select(Problem).where(visible_problems(viewer))
+    return visible.with_for_update(read=True, key_share=True, of=Problem) if locks else visible
+
+
+@lru_cache(256)
+def _by_slug(viewer: Viewer, locks: bool) -> Select[Problem]:
+    return _visible(viewer, locks).where(Problem.slug == bindparam("key"))
 
 
 def _find_by_number(session: Session, visible: Select[Problem], key: str) -> Problem | None:

@@ -5,9 +5,21 @@ that was frozen, cut off or woken twice can waste time but never store a second 
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
-from sqlalchemy import ColumnElement, Select, and_, case, delete, false, func, select, true, update
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    bindparam,
+    case,
+    delete,
+    false,
+    func,
+    select,
+    true,
+    update,
+)
 from sqlalchemy.orm import Session
 
 from pansa_problems.reports import Progress
@@ -22,6 +34,19 @@ from pansa_service.storage.toolchains import all_among
 LEASE_MS = 15_000
 MAX_CRASHES = 3
 _UNHELD = {"lease_ends_ms": None, "worker": None, "pid": None, "progress": None}
+_IS_HELD = Job.lease_ends_ms.is_not(None)
+
+
+def _is_current(job_id: object, attempt: object) -> ColumnElement[bool]:
+    return (Job.id == job_id) & (Job.attempt == attempt) & _IS_HELD
+
+
+# Building a statement costs more than running it, so those that every job needs are built once.
+_IS_CURRENT = _is_current(bindparam("job_id"), bindparam("held_attempt"))
+_LEASED = update(Job).values(lease_ends_ms=clock_ms() + LEASE_MS)
+_TAKE = _LEASED.where(Job.id == bindparam("job_id"))
+_RENEW = _LEASED.where(_IS_CURRENT).returning(Job.id)
+_FINISH = delete(Job).where(_IS_CURRENT).returning(Job.id)
 
 
 @dataclass(frozen=True)
@@ -29,7 +54,7 @@ class Claimant:
     worker: str
     pid: int
     slots: int
-    toolchains: Collection[str]
+    toolchains: tuple[str, ...]
     only: JobKind | None = None
 
 
@@ -52,11 +77,11 @@ class Lease:
 
     @property
     def is_current(self) -> ColumnElement[bool]:
-        held = Job.lease_ends_ms.is_not(None)
-        return and_(Job.id == self.job_id, Job.attempt == self.attempt, held)
+        return _is_current(self.job_id, self.attempt)
 
 
-def waiting(toolchains: Collection[str], above: Priority | None = None) -> Select[Job]:
+@cache
+def waiting(toolchains: tuple[str, ...], above: Priority | None = None) -> Select[Job]:
     """The jobs that such a worker could take, in order; with `above`, only more urgent ones."""
     is_free = Job.lease_ends_ms.is_(None) & all_among(Job.toolchains, toolchains)
     # Until PostgreSQL has statistics on a flood of new jobs, it takes the plain condition for a
@@ -75,29 +100,33 @@ def stranded(installations: Collection[Collection[str]]) -> Select[Job]:
 
 def claim(session: Session, claimant: Claimant, above: Priority | None = None) -> Lease | None:
     """Take the next job. With `above`, the slot is pausing a job of that priority for it."""
-    query = waiting(claimant.toolchains, above).limit(1).with_for_update(skip_locked=True)
-    job = session.scalar(query.where(Job.kind == claimant.only) if claimant.only else query)
+    job = session.scalar(_next(claimant.toolchains, above, claimant.only))
     if job is None:
         return None
     if job.priority > Priority.LEARNER and above is None and _is_last_slot(session, claimant):
         return None
-    job.attempt += 1
-    job.worker, job.pid = claimant.worker, claimant.pid
-    job.lease_ends_ms = clock_ms() + LEASE_MS
-    return Lease.of(job)
+    lease = replace(Lease.of(job), attempt=job.attempt + 1)
+    holder = {"attempt": lease.attempt, "worker": claimant.worker, "pid": claimant.pid}
+    session.connection().execute(_TAKE, {"job_id": job.id, **holder})
+    return lease
+
+
+@cache
+def _next(toolchains: tuple[str, ...], above: Priority | None, only: JobKind | None) -> Select[Job]:
+    query = waiting(toolchains, above).limit(1).with_for_update(skip_locked=True)
+    return query.where(Job.kind == only) if only else query
 
 
 def renew(session: Session, lease: Lease, progress: Progress | JudgingProgress | None) -> bool:
     """False if the job was taken back or withdrawn."""
-    statement = update(Job).where(lease.is_current).returning(Job.id)
-    renewed = statement.values(lease_ends_ms=clock_ms() + LEASE_MS, progress=progress)
-    return session.connection().execute(renewed).first() is not None
+    values = {"job_id": lease.job_id, "held_attempt": lease.attempt, "progress": progress}
+    return session.connection().execute(_RENEW, values).first() is not None
 
 
 def finish(session: Session, lease: Lease) -> bool:
     """Remove the job. Record its result in the same transaction, and only if this says True."""
-    statement = delete(Job).where(lease.is_current).returning(Job.id)
-    return session.connection().execute(statement).first() is not None
+    values = {"job_id": lease.job_id, "held_attempt": lease.attempt}
+    return session.connection().execute(_FINISH, values).first() is not None
 
 
 def hand_back(session: Session, lease: Lease) -> None:
@@ -122,7 +151,7 @@ def count_crash(session: Session, lease: Lease) -> bool:
 
 def held_by(session: Session, worker: str) -> list[Job]:
     """Most urgent first, so a process's first job is the one that it is really working on."""
-    held = select(Job).where(Job.lease_ends_ms.is_not(None), Job.worker == worker)
+    held = select(Job).where(_IS_HELD, Job.worker == worker)
     return sorted(session.scalars(held), key=lambda job: job.priority)
 
 
@@ -139,7 +168,7 @@ def _is_last_slot(session: Session, claimant: Claimant) -> bool:
     # The worker's row is the lock that keeps two of its slots from both answering no.
     session.execute(select(Worker.name).where(Worker.name == claimant.worker).with_for_update())
     busy = select(func.count(Job.pid.distinct())).where(
-        Job.lease_ends_ms.is_not(None),
+        _IS_HELD,
         Job.worker == claimant.worker,
         Job.priority + 0 > Priority.LEARNER,  # the sum keeps the planner on the index of leases
     )

@@ -16,7 +16,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import func, select
+from sqlalchemy import Text, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from pansa_service.settings import Settings
@@ -27,6 +27,7 @@ MAX_WAIT_S = 60
 MAX_WAITERS = 48
 _REREAD_S = 1.0
 _CHANNEL = "pansa"
+_NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("topic", type_=Text)))
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -46,7 +47,7 @@ class Wakeups:
         if self._database.is_sqlite:
             after_commit(session, lambda: self._send_datagrams(topic))
         else:
-            session.execute(select(func.pg_notify(_CHANNEL, topic)))
+            session.connection().execute(_NOTIFY, {"topic": topic})
 
     def wait(
         self, topic: str | None, seconds: float, read: Callable[[], T], over: Callable[[T], bool]

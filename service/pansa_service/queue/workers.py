@@ -14,6 +14,7 @@ from pansa_service.storage.models import Worker
 ALIVE_MS = 10_000
 # For this long a worker that has gone may only be restarting, so jobs in its languages can wait.
 REMEMBERED_MS = 600_000
+_ALIVE = select(Worker).where(Worker.seen_ms > clock_ms() - ALIVE_MS).order_by(Worker.name)
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,7 @@ def remembered_toolchains(session: Session) -> set[frozenset[str]]:
 
 
 def alive(session: Session) -> list[Worker]:
-    query = select(Worker).where(Worker.seen_ms > clock_ms() - ALIVE_MS).order_by(Worker.name)
-    return list(session.scalars(query))
+    return list(session.scalars(_ALIVE))
 
 
 def _offering(session: Session) -> list[Worker]:

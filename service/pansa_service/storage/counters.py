@@ -1,9 +1,8 @@
 """Totals, mostly for the metrics, kept in the database because every process adds to them."""
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, text
 from sqlalchemy.orm import Session
 
-from pansa_service.storage.database import upsert
 from pansa_service.storage.models import Counter
 
 REJUDGES_APPLIED = "rejudges_applied"  # by which a gradebook knows that results have changed
@@ -12,17 +11,18 @@ VERDICT = "verdict:{}"
 WAIT_BUCKET = "wait_at_most_ms:{}"  # verdicts whose wait was over the bound before, up to this one
 WAIT_SUM = "wait_sum_ms"
 WAIT_BOUNDS_MS = (100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 300_000)
+# Every verdict runs this. Both databases read the same text, which needs no building.
+_ADD = text(
+    "INSERT INTO counters (name, value) VALUES (:name, :value) "
+    "ON CONFLICT (name) DO UPDATE SET value = counters.value + excluded.value"
+)
 _VALUE = select(Counter.value).where(Counter.name == bindparam("name"))
 
 
 def add(session: Session, amounts: dict[str, int]) -> None:
-    statement = upsert(session, Counter)
-    total = {"value": Counter.value + statement.excluded.value}
     # In one order everywhere, so that two writers cannot each hold what the other needs.
     rows = [{"name": name, "value": amounts[name]} for name in sorted(amounts)]
-    session.connection().execute(
-        statement.on_conflict_do_update(index_elements=["name"], set_=total), rows
-    )
+    session.connection().execute(_ADD, rows)
 
 
 def count_verdict(session: Session, verdict: str, wait_ms: int) -> None:

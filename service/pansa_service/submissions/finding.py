@@ -1,6 +1,8 @@
 """Finding a submission and its current judging."""
 
-from sqlalchemy import select
+from functools import lru_cache
+
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from pansa_service.access.viewer import Viewer
@@ -25,11 +27,17 @@ def lock_results(session: Session) -> None:
 def find_submission(
     session: Session, settings: Settings, viewer: Viewer, submission_id: int
 ) -> Submission:
-    visible = select(Submission).where(visible_submissions(settings, viewer))
-    submission = session.scalar(visible.where(Submission.id == submission_id))
+    chosen = {"id": submission_id, "viewer_id": viewer.id}
+    submission = session.scalar(_by_id(settings, viewer.stand_in), chosen)
     if submission is None:
         raise no_submission(submission_id)
     return submission
+
+
+@lru_cache(256)
+def _by_id(settings: Settings, viewer: Viewer) -> Select[Submission]:
+    is_visible = visible_submissions(settings, viewer)
+    return select(Submission).where(Submission.id == bindparam("id"), is_visible)
 
 
 def no_submission(submission_id: int) -> NotFound:

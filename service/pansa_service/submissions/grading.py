@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.results import Judgement
@@ -16,6 +17,13 @@ from pansa_service.storage.models import COPIED_FROM_JUDGING, Judging, Submissio
 from pansa_service.storage.states import JudgingState, Status, TestSetStatus
 from pansa_service.submissions.finding import lock_results, topic
 
+_ACTIVE_SET_ID = select(TestSetRow.id).where(
+    TestSetRow.problem_id == Submission.problem_id, TestSetRow.status == TestSetStatus.ACTIVE
+)
+_ORDER = select(_ACTIVE_SET_ID.scalar_subquery(), Submission.source, Submission.language).where(
+    Submission.id == bindparam("id")
+)
+
 
 @dataclass(frozen=True)
 class GradingOrder:
@@ -25,9 +33,13 @@ class GradingOrder:
 
 
 def grading_order(session: Session, submission_id: int) -> GradingOrder:
-    submission = session.get_one(Submission, submission_id)
-    active = require_active_set(session, submission.problem)
-    return GradingOrder(active.id, submission.source, submission.language)
+    test_set_id, source, language = (
+        session.connection().execute(_ORDER, {"id": submission_id}).one()
+    )
+    if test_set_id is None:  # this raises, and says why it has none
+        problem = session.get_one(Submission, submission_id).problem
+        test_set_id = require_active_set(session, problem).id
+    return GradingOrder(test_set_id, source, language)
 
 
 def new_judging(submission_id: int, test_set_id: int, judgement: Judgement) -> Judging:

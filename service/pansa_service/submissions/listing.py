@@ -1,8 +1,10 @@
 """Lists of submissions, and a problem's figures. Every query here runs along one index."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
-from sqlalchemy import ColumnElement, false, func, select
+from sqlalchemy import ColumnElement, Select, false, func, select
 from sqlalchemy.orm import Session, undefer
 
 from pansa_problems.languages import LANGUAGES
@@ -15,12 +17,8 @@ from pansa_service.errors import NotFound
 from pansa_service.names import name_key
 from pansa_service.problems.finding import find_problem
 from pansa_service.service import Service
-from pansa_service.storage.models import (
-    Judging,
-    Round,
-    Submission,
-    User,
-)
+from pansa_service.settings import Settings
+from pansa_service.storage.models import Judging, Round, Submission, User
 from pansa_service.storage.states import JudgingState
 from pansa_service.submissions.views import (
     SUMMARY_COLUMNS,
@@ -59,13 +57,20 @@ def list_submissions(
     limit: int = PAGE_SIZE,
 ) -> Page[SubmissionSummary]:
     """Newest first. A filter that names no one, or no problem, finds nothing."""
+    query = _newest(service.settings, viewer.stand_in, limit + 1)
     with service.database.autocommit() as session:
-        conditions = [visible_submissions(service.settings, viewer)]
-        conditions += _conditions(session, viewer, filters)
+        for condition in _conditions(session, viewer, filters):
+            query = query.where(condition)
         if cursor:
-            conditions.append(Submission.id < cursor)
-        found = _summaries(session, viewer, conditions, (Submission.id.desc(),), limit + 1)
+            query = query.where(Submission.id < cursor)
+        found = _summaries(session, viewer, query)
     return page_of(found, limit, lambda summary: summary.id)
+
+
+@lru_cache(256)
+def _newest(settings: Settings, viewer: Viewer, limit: int) -> Select[Any]:
+    visible = select(*SUMMARY_COLUMNS).where(visible_submissions(settings, viewer))
+    return visible.order_by(Submission.id.desc()).limit(limit)
 
 
 def with_tests(service: Service, page: Page[SubmissionSummary]) -> Page[SubmissionResult]:
@@ -119,16 +124,15 @@ def _quickest(
     session: Session, viewer: Viewer, conditions: list[ColumnElement[bool]]
 ) -> list[SubmissionSummary]:
     """Each user's best. The index is walked again, without the users found, until ten are."""
-    order = (Submission.time_ms.asc(), Submission.id.asc())
     if sealed := sealed_rounds(viewer):  # their order would tell their times
         conditions.append(func.coalesce(Submission.round_id, 0).not_in(sorted(sealed)))
         conditions.append(Submission.problem_id.not_in(sorted(viewer.contest_problems)))
+    quickest = select(*SUMMARY_COLUMNS).where(*conditions).limit(PAGE_SIZE)
+    quickest = quickest.order_by(Submission.time_ms.asc(), Submission.id.asc())
     best: dict[str, SubmissionSummary] = {}
     while len(best) < QUICKEST:
         found = select(User.id).where(User.name.in_(best))
-        batch = _summaries(
-            session, viewer, [*conditions, Submission.user_id.not_in(found)], order, PAGE_SIZE
-        )
+        batch = _summaries(session, viewer, quickest.where(Submission.user_id.not_in(found)))
         for summary in batch:
             best.setdefault(summary.user, summary)
         if len(batch) < PAGE_SIZE:
@@ -166,12 +170,6 @@ def _conditions(session: Session, viewer: Viewer, filters: Filters) -> list[Colu
     return conditions
 
 
-def _summaries(
-    session: Session,
-    viewer: Viewer,
-    conditions: list[ColumnElement[bool]],
-    order: tuple[ColumnElement[int] | ColumnElement[int | None], ...],
-    limit: int,
-) -> list[SubmissionSummary]:
-    query = select(*SUMMARY_COLUMNS).where(*conditions).order_by(*order).limit(limit)
-    return [summary_of(viewer, row) for row in session.connection().execute(query)]
+def _summaries(session: Session, viewer: Viewer, query: Select[Any]) -> list[SubmissionSummary]:
+    rows = session.connection().execute(query, {"viewer_id": viewer.id})
+    return [summary_of(viewer, row) for row in rows]

@@ -65,11 +65,12 @@ _ROW_FOR_EACH_JUDGING = (
 def get_submission(
     service: Service, viewer: Viewer, submission_id: int, *, wait_s: float = 0
 ) -> SubmissionView:
-    status, in_full = _statements(service.settings, viewer)
+    status, in_full = _statements(service.settings, viewer.stand_in)
+    chosen = {"id": submission_id, "viewer_id": viewer.id}
 
     def is_over() -> bool:
         with service.database.autocommit() as session:
-            row = session.connection().execute(status, {"id": submission_id}).first()
+            row = session.connection().execute(status, chosen).first()
             if row is None or row.status != Status.QUEUED:
                 return True
             return row.active_version is None and is_stuck(awaited_tests(session, row.problem_id))
@@ -77,7 +78,7 @@ def get_submission(
     if wait_s > 0:
         service.wakeups.wait(topic(submission_id), wait_s, is_over, bool)
     with service.database.autocommit() as session:
-        rows = session.execute(in_full, {"id": submission_id}).all()
+        rows = session.execute(in_full, chosen).all()
         if not rows:
             raise no_submission(submission_id)
         submission = rows[0].Submission
@@ -86,9 +87,9 @@ def get_submission(
     return _view(service, viewer, rows, is_owner).model_copy(update={"dispute": dispute})
 
 
-@lru_cache(1024)
+@lru_cache(256)
 def _statements(settings: Settings, viewer: Viewer) -> tuple[Select[Status, int, int], Select[Any]]:
-    """At a deadline hundreds of open pages ask, so each viewer's statements are built once."""
+    """At a deadline hundreds of open pages ask, so the statements are built once."""
     chosen = (Submission.id == bindparam("id"), visible_submissions(settings, viewer))
     is_shared = shared_sources(settings, viewer).label("is_shared")
     in_full = _ROW_FOR_EACH_JUDGING.add_columns(is_shared).where(*chosen)
