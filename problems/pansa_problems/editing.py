@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pansa_problems.contents import LazyFiles, contents_of
 from pansa_problems.documents import read_yaml, write_yaml
 from pansa_problems.package import PackageError
-from pansa_problems.reader import read_package, read_words
+from pansa_problems.reader import read_words
 from pansa_problems.reader.languages import listed_languages
 from pansa_problems.reader.metadata import (
     DOMJUDGE_INI,
@@ -46,15 +46,6 @@ def editable_words(words: Words, language: str) -> tuple[str, str]:
     path = words.statements.get(language, "")
     markdown = words.files[path].decode(errors="replace") if path.endswith(".md") else ""
     return words.titles[words.nearest_language(language)], markdown
-
-
-def edit_package(files: Mapping[str, bytes], details: Details) -> Mapping[str, bytes]:
-    """The package's files with these details. Raises PackageError if they are not valid."""
-    changes = word_changes(read_words(files), details.language, details.title, details.statement)
-    files = changed(files, changes)
-    files = changed(files, limit_changes(files, details.time_limit_ms, details.memory_mib))
-    read_package(files)
-    return files
 
 
 def word_changes(words: Words, language: str, title: str, statement: str) -> Changes:

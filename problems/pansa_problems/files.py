@@ -30,11 +30,12 @@ from pansa_problems.listing import (
     resolve,
 )
 from pansa_problems.package import PackageError
-from pansa_problems.quick import Choices, loose_package
+from pansa_problems.reader.metadata import DOMJUDGE_INI, PROBLEM_YAML
 from pansa_problems.zips.judges import holds_package
+from pansa_problems.zips.packaging import Choices, loose_package
 from pansa_problems.zips.pairing import NoTests
 
-_ROOT_FILES = ("problem.yaml", "domjudge-problem.ini")
+_ROOT_FILES = (PROBLEM_YAML, DOMJUDGE_INI)
 
 
 def read_path(
@@ -109,6 +110,18 @@ def read_archive(
     """The package in a zip. A file must be seekable, and stay open while the result is in use."""
     left_out: list[str] = []
     return _package_in(dict(list_archive(archive, left_out)), left_out, encoding, keep_data)
+
+
+def read_upload(
+    name: str, archive: IO[bytes], *, encoding: str | None = None, keep_data: bool = False
+) -> LazyFiles:
+    """As `read_archive`, but a zip of loose tests is made into a package with this name."""
+    left_out: list[str] = []
+    listing = dict(list_archive(archive, left_out))
+    if holds_package(listing):
+        return _package_in(listing, left_out, encoding, keep_data)
+    files = resolve(listing.items())
+    return loose_package(name, files, left_out, Choices(), encoding=encoding, keep_data=keep_data)
 
 
 def _opened(path: Path) -> IO[bytes]:

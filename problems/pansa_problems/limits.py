@@ -3,6 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+# What a problem may ask for. Refusals and the manual quote these numbers.
+MIN_TIME_MS, MAX_TIME_MS = 10, 300_000
+MIN_MEMORY_MIB, MAX_MEMORY_MIB = 16, 16_384
+# What a problem gets if it is made here, or of loose tests, and asks for nothing.
+DEFAULT_TIME_MS, DEFAULT_MEMORY_MIB = 2000, 256
+
 
 @dataclass(frozen=True)
 class Limits:

@@ -14,7 +14,7 @@ def rounded_score(score: Decimal) -> Decimal:
 
 
 def plain_number(score: Decimal) -> int | float:
-    """A score as JSON has it."""
+    """A score as JSON and YAML have it."""
     return int(score) if score == int(score) else float(score)
 
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from pansa_problems.files import read_path
-from pansa_problems.quick import Choices
 from pansa_problems.reader import read_package
+from pansa_problems.zips.packaging import Choices
 from tests.support.packages import zipped
 
 TESTS = {"input1.txt": "1", "output1.txt": "2", "input2.txt": "21", "output2.txt": "42"}

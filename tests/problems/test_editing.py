@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 import yaml
 
-from pansa_problems.editing import Details, edit_package, editable_words
+from pansa_problems.editing import Details, editable_words
 from pansa_problems.package import PackageError
 from pansa_problems.reader import read_package
-from tests.support.packages import LEGACY, package
+from tests.support.packages import LEGACY, edit_package, package
 
 LATEX = {"problem_statement/problem.tex": "Old.", "domjudge-problem.ini": "timelimit=3\n"}
 

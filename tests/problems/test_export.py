@@ -9,7 +9,7 @@ import yaml
 from pansa_grader.building import build_test_set
 from pansa_grader.scoring import judgement_of, run_in_order
 from pansa_problems import results
-from pansa_problems.editing import Details, edit_package
+from pansa_problems.editing import Details
 from pansa_problems.export import data_archive, export_package
 from pansa_problems.export.latex_twin import latex_twin
 from pansa_problems.files import read_archive
@@ -20,7 +20,7 @@ from pansa_problems.reports import Checks
 from pansa_problems.statements import render_statement
 from pansa_problems.verdicts import Verdict
 from tests.support.grading import results_of
-from tests.support.packages import MODERN, package
+from tests.support.packages import MODERN, edit_package, package
 
 LEGACY = package(
     "author: A and B\nsource: Cup\nsource_url: https://example.org\nkeywords: a b\n"

@@ -10,11 +10,11 @@ from pansa_problems.dialogues import Turn
 from pansa_problems.export import export_package
 from pansa_problems.files import read_archive, read_path
 from pansa_problems.package import PackageError, Protocol
-from pansa_problems.quick import Choices
 from pansa_problems.reader import read_package
 from pansa_problems.reports import Checks
 from pansa_problems.statements import planned_samples, public_assets, render_statement
 from pansa_problems.toolchains import required_toolchains
+from pansa_problems.zips.packaging import Choices
 from tests.support.packages import zipped
 
 XML = """<?xml version="1.0" encoding="utf-8" standalone="no"?>

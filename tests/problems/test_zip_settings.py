@@ -4,11 +4,11 @@ from pansa_grader.building import build_test_set
 from pansa_grader.judge import judge
 from pansa_problems.editing import Details
 from pansa_problems.package import Comparison, PackageError
-from pansa_problems.quick import quick_package
 from pansa_problems.reader import read_package
 from pansa_problems.reports import Checks
 from pansa_problems.verdicts import Verdict
 from pansa_problems.zips import read_test_zip
+from pansa_problems.zips.packaging import package_of_form
 from tests.support.packages import zipped
 
 DETAILS = Details("en", "Double", "Print twice the number.", 2000, 256)
@@ -41,7 +41,7 @@ POLYGON = """<?xml version="1.0" encoding="utf-8"?>
 
 
 def made(more, samples=1):
-    return quick_package(DETAILS, zipped(TESTS | more), samples=samples)
+    return package_of_form(DETAILS, zipped(TESTS | more), samples=samples)
 
 
 def built(runner, files):
@@ -75,7 +75,9 @@ def test_hydros_export_brings_its_title_statement_and_picture():
         "7/additional_file/a.png": "picture",
         "7/testdata/config.yaml": "checker_type: testlib\nchecker: wcmp",
     }
-    package = read_package(quick_package(Details("en", "", "", 1000, 64), zipped(files), samples=1))
+    package = read_package(
+        package_of_form(Details("en", "", "", 1000, 64), zipped(files), samples=1)
+    )
     assert package.titles == {"en": "Twice"}
     assert package.files["statement/additional_file/a.png"] == b"picture"
     assert package.comparison is Comparison.TOKENS

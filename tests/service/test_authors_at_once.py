@@ -8,7 +8,7 @@ from sqlalchemy import event, text
 
 from pansa_problems.files import read_folder
 from pansa_service.access.viewer import HOST
-from pansa_service.authoring import editing, exporting, words
+from pansa_service.authoring import exporting, limits, words
 from pansa_service.authoring.packages import import_problem
 from pansa_service.errors import Conflict, NotFound, Refusal
 from pansa_service.operations import audit
@@ -149,7 +149,7 @@ ACTIONS = {
     "add test": lambda service, who: added.add_test(service, who, "tiny", b"1\n1\n"),
     "hunt": lambda service, who: hunts.start_hunt(service, who, "tiny"),
     "words": lambda service, who: words.edit_words(service, who, "tiny", "en", "T", "S"),
-    "limits": lambda service, who: editing.edit_limits(service, who, "tiny", 700, 64),
+    "limits": lambda service, who: limits.edit_limits(service, who, "tiny", 700, 64),
     "hide": lambda service, who: states.configure_problem(service, who, "tiny", hidden=True),
     "rejudge": lambda service, who: previews.start_rejudge(service, who, problem="tiny"),
     "export": lambda service, who: exporting.export_problem(service, who, "tiny")[1].close(),

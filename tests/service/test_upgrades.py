@@ -13,8 +13,8 @@ from sqlalchemy import delete, func, select
 from pansa_problems.files import read_archive
 from pansa_service.accounts import tokens
 from pansa_service.accounts.sessions import sign_in
-from pansa_service.authoring.editing import edit_limits
 from pansa_service.authoring.exporting import export_problem
+from pansa_service.authoring.limits import edit_limits
 from pansa_service.authoring.packages import import_problem
 from pansa_service.operations.backups.restoring import restore_backup
 from pansa_service.operations.backups.saving import save_backup

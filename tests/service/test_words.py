@@ -3,7 +3,7 @@
 from pansa_problems.files import read_archive, read_folder
 from pansa_problems.reader import read_package
 from pansa_service.access.viewer import HOST
-from pansa_service.authoring import editing, exporting, packages
+from pansa_service.authoring import exporting, limits, packages
 from tests.support.pages import build_quickly
 from tests.support.site import RIGHT, quick_version
 from tests.support.stores import TINY
@@ -50,7 +50,7 @@ def test_words_outlast_activating_regenerating_and_new_limits(site, admin):
 
     admin.post("/problems/tiny/test-sets/1/activate")
     quick_version(site)
-    editing.edit_limits(site.service, HOST, "tiny", 700, 64)
+    limits.edit_limits(site.service, HOST, "tiny", 700, 64)
     build_quickly(site)
 
     problem = site.visitor.get("/problems/tiny").json

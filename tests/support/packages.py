@@ -4,11 +4,19 @@ import io
 import stat
 import zipfile
 
-from pansa_problems.reader import read_package
+from pansa_problems.editing import changed, limit_changes, word_changes
+from pansa_problems.reader import read_package, read_words
 
 MODERN = "problem_format_version: 2025-09\nname: Echo\n"
 LEGACY = "name: Echo\n"
 ECHO = "print(input())\n"
+
+
+def edit_package(files, details):
+    """The package's files with the words and the limits of these `Details`."""
+    changes = word_changes(read_words(files), details.language, details.title, details.statement)
+    files = changed(files, changes)
+    return changed(files, limit_changes(files, details.time_limit_ms, details.memory_mib))
 
 
 def encoded(files):

@@ -20,6 +20,12 @@ from pansa_problems.drafting.fields import (
 )
 from pansa_problems.drafting.tree import Tree
 from pansa_problems.editing import limit_changes
+from pansa_problems.limits import (
+    MAX_MEMORY_MIB,
+    MAX_TIME_MS,
+    MIN_MEMORY_MIB,
+    MIN_TIME_MS,
+)
 from pansa_problems.messages import Message, message
 from pansa_problems.package import SAMPLE, SECRET, Comparison, Package
 from pansa_problems.python_packages import fault_in_list
@@ -67,7 +73,8 @@ def judging_locks(tree: Tree, package: Package) -> dict[str, Message]:
 
 def write_limits(tree: Tree, fields: Fields, *, has_solution: bool) -> None:
     typed = fields[TIME_LIMIT].strip()
-    seconds, memory = number_in(typed, "0.01", "300"), number_in(fields[MEMORY], "16", "16384")
+    seconds = number_in(typed, str(MIN_TIME_MS / 1000), str(MAX_TIME_MS / 1000))
+    memory = number_in(fields[MEMORY], str(MIN_MEMORY_MIB), str(MAX_MEMORY_MIB))
     if seconds is None and (typed or not has_solution):
         raise FieldError(TIME_LIMIT, message("The time limit must be from 0.01 to 300 seconds."))
     if memory is None or memory % 1:

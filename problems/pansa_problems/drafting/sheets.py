@@ -25,15 +25,16 @@ from pansa_problems.drafting.function import write_function
 from pansa_problems.drafting.tree import Loader, Tree
 from pansa_problems.drafting.words import check_words, read_word_fields, write_words
 from pansa_problems.functions.packaging import exercise_source
+from pansa_problems.limits import (
+    DEFAULT_MEMORY_MIB,
+    DEFAULT_TIME_MS,
+)
 from pansa_problems.messages import Message, message
 from pansa_problems.package import Package, PackageError
 from pansa_problems.reader import read_words
 from pansa_problems.reader.additions import PANSA_YAML
 from pansa_problems.reader.metadata import FORMAT_VERSION, PROBLEM_YAML
 from pansa_problems.words import Words
-
-DEFAULT_TIME_LIMIT_S = 2
-DEFAULT_MEMORY_MIB = 256
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Written:
 
 def blank_sheet(load: Loader, *, is_function: bool) -> Sheet:
     tree = Tree(load)
-    limits = {"time_limit": DEFAULT_TIME_LIMIT_S, "memory": DEFAULT_MEMORY_MIB}
+    limits = {"time_limit": DEFAULT_TIME_MS // 1000, "memory": DEFAULT_MEMORY_MIB}
     metadata = {"problem_format_version": FORMAT_VERSION, "name": "", "limits": limits}
     tree.write(PROBLEM_YAML, write_yaml(metadata))
     tree.write(PANSA_YAML, write_yaml({"comparison": "lines", "ignore_prompts": True}))

@@ -31,6 +31,7 @@ from pansa_problems.drafting.judging import add_to_settings
 from pansa_problems.drafting.tree import Tree
 from pansa_problems.messages import Message, message
 from pansa_problems.package import SAMPLE, SECRET, Package, PlannedTest
+from pansa_problems.quantities import plain_number
 from pansa_problems.reader.data import SETTINGS_FILES
 from pansa_problems.reader.metadata import FORMAT_VERSION, PROBLEM_YAML, read_metadata
 from pansa_problems.reader.solutions import SUBMISSIONS_YAML
@@ -195,11 +196,11 @@ def _names_after(last: str, count: int) -> Iterator[str]:
 
 def _write_points(tree: Tree, hidden: Mapping[str, DraftTest], names: Mapping[str, str]) -> None:
     tree.set_keys(PROBLEM_YAML, type="scoring" if hidden else None)
-    total = _as_number(_total(hidden)) if hidden else None
+    total = plain_number(_total(hidden)) if hidden else None
     tree.set_keys(f"data/{SECRET}/{_GROUP_FILE}", max_score=total)
     for field, test in hidden.items():
         path = f"data/{posixpath.dirname(names[field])}/{_GROUP_FILE}"
-        tree.set_keys(path, max_score=_as_number(_points(test) or Decimal(0)))
+        tree.set_keys(path, max_score=plain_number(_points(test) or Decimal(0)))
 
 
 def _points(test: DraftTest) -> Decimal | None:
@@ -209,10 +210,6 @@ def _points(test: DraftTest) -> Decimal | None:
 
 def _total(hidden: Mapping[str, DraftTest]) -> Decimal:
     return sum((_points(test) or Decimal(0) for test in hidden.values()), Decimal(0))
-
-
-def _as_number(points: Decimal) -> int | float:
-    return float(points) if points % 1 else int(points)
 
 
 def _is_copy(tree: Tree, package: Package, test: PlannedTest) -> bool:

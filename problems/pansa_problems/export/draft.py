@@ -11,8 +11,8 @@ from typing import Any
 
 from pansa_problems.contents import LazyFiles
 from pansa_problems.documents import read_yaml, write_yaml
-from pansa_problems.export.settings import plain_number
 from pansa_problems.package import Aggregation, Group, Package, PackageError
+from pansa_problems.quantities import plain_number
 from pansa_problems.reader import read_package
 from pansa_problems.reader.metadata import PROBLEM_YAML
 from pansa_problems.reader.protocols import gives_points

@@ -2,11 +2,11 @@
 
 import posixpath
 from collections.abc import Mapping
-from decimal import Decimal
 from typing import Any
 
 from pansa_problems.documents import words, write_yaml
 from pansa_problems.package import SECRET, Group, Package
+from pansa_problems.quantities import plain_number
 from pansa_problems.reader.additions import read_additions
 from pansa_problems.reader.data import DataReader, Settings
 from pansa_problems.reader.metadata import Metadata
@@ -58,10 +58,6 @@ def _scoring(group: Group) -> dict[str, Any]:
         "score_aggregation": group.aggregation.value,
     }
     return scoring | ({"require_pass": list(group.requires)} if group.requires else {})
-
-
-def plain_number(score: Decimal) -> int | float:
-    return int(score) if score % 1 == 0 else float(score)
 
 
 def _arguments(settings: Settings, checker_args: tuple[str, ...]) -> dict[str, Any]:

@@ -7,8 +7,9 @@ from decimal import Decimal
 
 from pansa_problems.contents import LazyFiles
 from pansa_problems.documents import read_yaml, write_yaml
-from pansa_problems.export.settings import data_reader, plain_number
+from pansa_problems.export.settings import data_reader
 from pansa_problems.package import Aggregation, Group, Package, PackageError
+from pansa_problems.quantities import plain_number
 from pansa_problems.reader import read_package
 from pansa_problems.reader.additions import read_additions
 from pansa_problems.reader.data import SETTINGS_FILES

@@ -19,6 +19,7 @@ from pansa_problems.reader.programs import (
     CannotRun,
     check_imports,
 )
+from pansa_problems.reader.protocols import PARTIAL_VERDICT
 from pansa_problems.zips.settings import standard_flags
 
 INTERACTOR = "interactor"
@@ -43,7 +44,6 @@ _FOLDERS_BY_TAG = {
     "time-limit-exceeded-or-accepted": "slow_or_accepted",
 }
 _GIVES_POINTS = re.compile(r"\b(quitp|_points)\b")
-_GIVES_PARTS = re.compile(r"\b_pc\s*\(")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(\*/|\Z)", re.DOTALL)
 
 
@@ -90,7 +90,7 @@ def _add_judge(found: Description, programs: Programs, asset: Element, folder: s
             "%(path)s decides verdicts, but it %(reason)s", path=path[:400], reason=reason
         ) from None
     code = _COMMENT.sub("", programs.files[entry].decode())
-    if _GIVES_PARTS.search(code):
+    if PARTIAL_VERDICT.search(code):
         raise unsupported(message("the partial verdicts (`_pc`) of %(path)s", path=path))
     programs.gives_points |= bool(_GIVES_POINTS.search(code))
 

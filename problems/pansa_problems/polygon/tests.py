@@ -9,11 +9,11 @@ from itertools import groupby
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from pansa_problems.export.settings import plain_number
 from pansa_problems.listing import some_of
 from pansa_problems.messages import message
 from pansa_problems.package import SAMPLE, SECRET, PackageError
 from pansa_problems.polygon.description import Description, unreadable, unsupported
+from pansa_problems.quantities import plain_number
 from pansa_problems.reader.additions import MAX_TESTS, TOO_MANY_TESTS
 
 MAX_POINTS = 1_000_000

@@ -20,7 +20,13 @@ from pansa_problems.documents import (
 from pansa_problems.labels import clean_tags
 from pansa_problems.language_choice import WRITTEN_LANGUAGES
 from pansa_problems.languages import LANGUAGES
-from pansa_problems.limits import Limits
+from pansa_problems.limits import (
+    MAX_MEMORY_MIB,
+    MAX_TIME_MS,
+    MIN_MEMORY_MIB,
+    MIN_TIME_MS,
+    Limits,
+)
 from pansa_problems.messages import Message, message
 from pansa_problems.package import PackageError, Timing
 from pansa_problems.reader.notes import unknown_key, unused_key
@@ -32,8 +38,8 @@ TIMELIMIT_FILE = ".timelimit"
 FORMAT_VERSION = "2025-09"
 MAX_TITLE_LENGTH = 200
 
-Seconds = Annotated[float, Field(ge=0.01, le=300)]
-MemoryMiB = Annotated[int, Field(ge=16, le=16384)]
+Seconds = Annotated[float, Field(ge=MIN_TIME_MS / 1000, le=MAX_TIME_MS // 1000)]
+MemoryMiB = Annotated[int, Field(ge=MIN_MEMORY_MIB, le=MAX_MEMORY_MIB)]
 Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TITLE_LENGTH)]
 _Multiplier = Annotated[float, Field(ge=1, le=100)]
 _Constant = Annotated[str, StringConstraints(max_length=MAX_CONSTANT_LENGTH)]

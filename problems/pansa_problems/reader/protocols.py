@@ -19,6 +19,7 @@ _STARTS_AS_VALIDATOR = re.compile(r"\bregisterValidation\s*\(")
 _OK_CODE = re.compile(r"#[ \t]*define[ \t]+OK_EXIT_CODE[ \t]+(\w+)")
 _STOCK_OK_CODES = {"0", "0xAC"}
 _GIVES_POINTS = re.compile(r"\bquitp\s*\(|\bscore(_multiplier)?\.txt|\baccept_with_score\s*\(")
+PARTIAL_VERDICT = re.compile(r"\b_pc\s*\(")  # testlib's; judges differ on what it is worth
 
 
 def with_protocols(package: Package, declared: Protocols) -> Package:

@@ -9,13 +9,18 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from pansa_problems.documents import Section
+from pansa_problems.limits import (
+    DEFAULT_MEMORY_MIB,
+    DEFAULT_TIME_MS,
+    MAX_MEMORY_MIB,
+    MAX_TIME_MS,
+    MIN_MEMORY_MIB,
+)
 from pansa_problems.messages import Message, message
 from pansa_problems.package import Timing
 from pansa_problems.reader.metadata import FORMAT_VERSION, Title, with_time_limit
 
 _COLLECTION = "testcase.ac"
-_DEFAULT_TIME_MS, _MOST_TIME_MS = 2000, 300_000
-_DEFAULT_MEMORY_MIB, _LEAST_MEMORY_MIB, _MOST_MEMORY_MIB = 256, 16, 16384
 _OUTPUT_MIB = 64  # the format states no limit
 _HANGUL = re.compile("[가-힣]")
 _COPYRIGHT = re.compile(r"^Copyright (?:\(c\) )?(?:[\d, -]+ )?(.{1,100})$", re.MULTILINE)
@@ -45,24 +50,24 @@ class Settings(Section):
     link: str = Field("", alias="externalLink")
     authors: dict[str, str] = Field(default_factory=dict)  # by file
     # A limit of 0 is not known, as where each subtask had its own.
-    given_time_ms: Annotated[int, Field(ge=0, le=_MOST_TIME_MS, alias="timeLimitMs")] = 0
-    given_memory_mib: Annotated[int, Field(ge=0, le=_MOST_MEMORY_MIB, alias="memoryLimitMb")] = 0
+    given_time_ms: Annotated[int, Field(ge=0, le=MAX_TIME_MS, alias="timeLimitMs")] = 0
+    given_memory_mib: Annotated[int, Field(ge=0, le=MAX_MEMORY_MIB, alias="memoryLimitMb")] = 0
     needs_checker: bool = Field(False, alias="isSpecialJudge")
     has_no_input: bool = Field(False, alias="outputOnly")
 
     @property
     def time_ms(self) -> int:
-        return self.given_time_ms or _DEFAULT_TIME_MS
+        return self.given_time_ms or DEFAULT_TIME_MS
 
     @property
     def memory_mib(self) -> int:
-        return self.given_memory_mib or _DEFAULT_MEMORY_MIB
+        return self.given_memory_mib or DEFAULT_MEMORY_MIB
 
 
 def problem_yaml(settings: Settings, place: Sequence[str], licence: str) -> dict[str, Any]:
     """The same for the same folder, so that an unchanged problem can be told by its files."""
     title = settings.title or " ".join(place)
-    limits = {"memory": max(settings.memory_mib, _LEAST_MEMORY_MIB), "output": _OUTPUT_MIB}
+    limits = {"memory": max(settings.memory_mib, MIN_MEMORY_MIB), "output": _OUTPUT_MIB}
     owner, terms = _COPYRIGHT.search(licence), _LICENCE_NAME.match(licence)
     source = {"name": f"{_COLLECTION} ({terms[1]})" if terms else _COLLECTION}
     authors = list(dict.fromkeys([*settings.authors.values(), *(owner.groups() if owner else ())]))
@@ -81,8 +86,8 @@ def language_limits(settings: Settings, place: Sequence[str]) -> dict[str, dict[
     """The `limits` of `pansa.yaml`."""
     return {
         language: {
-            "time_limit": min(settings.time_ms * it.time_factor + it.more_ms, _MOST_TIME_MS) / 1000,
-            "memory": min(settings.memory_mib * it.memory_factor + it.more_mib, _MOST_MEMORY_MIB),
+            "time_limit": min(settings.time_ms * it.time_factor + it.more_ms, MAX_TIME_MS) / 1000,
+            "memory": min(settings.memory_mib * it.memory_factor + it.more_mib, MAX_MEMORY_MIB),
         }
         for language, it in _ALLOWANCES.get(place[0], {}).items()
     }
@@ -92,10 +97,10 @@ def limit_notes(settings: Settings) -> Iterator[Message]:
     if not settings.given_time_ms:
         yield message(
             "the folder gives no time limit, so it is %(seconds)s s",
-            seconds=_DEFAULT_TIME_MS // 1000,
+            seconds=DEFAULT_TIME_MS // 1000,
         )
-    if not settings.given_memory_mib >= _LEAST_MEMORY_MIB:
+    if not settings.given_memory_mib >= MIN_MEMORY_MIB:
         yield message(
             "the folder's memory limit is missing or too low, so it is %(size)s MiB",
-            size=max(settings.memory_mib, _LEAST_MEMORY_MIB),
+            size=max(settings.memory_mib, MIN_MEMORY_MIB),
         )

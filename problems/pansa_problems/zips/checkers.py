@@ -16,7 +16,12 @@ from pansa_problems.reader.programs import (
     CannotRun,
     check_imports,
 )
-from pansa_problems.reader.protocols import checker_protocol, gives_points, own_source
+from pansa_problems.reader.protocols import (
+    PARTIAL_VERDICT,
+    checker_protocol,
+    gives_points,
+    own_source,
+)
 from pansa_problems.zips.model import Judging
 from pansa_problems.zips.texts import read_small_text
 
@@ -31,7 +36,6 @@ _CHECKER_FOLDER = re.compile(r"check(ers?)?|cor|spj|output_validators?")
 _ICPC_EXIT_CODES = (re.compile(r"\b42\b"), re.compile(r"\b43\b"))
 # An interactor speaks one of the protocols too, but is not started as a checker is.
 _INTERACTS = re.compile(r"\bregisterInteraction\s*\(")
-_GIVES_PARTS = re.compile(r"\b_pc\s*\(")  # judges differ on what these are worth
 _FOLDER = "output_validator"
 
 
@@ -89,7 +93,7 @@ def _check_protocol(path: str, checker: Program, judging: Judging) -> None:
     if checker.protocol is Protocol.ICPC and not all(c.search(whole) for c in _ICPC_EXIT_CODES):
         raise unusable_checker(path)
     has_no_scale = gives_points(checker) and not (judging.full_points and judging.subtasks)
-    if has_no_scale or _GIVES_PARTS.search(source):
+    if has_no_scale or PARTIAL_VERDICT.search(source):
         raise PackageError(
             "the checker %(path)s gives part of a test's points, and the zip does not say what "
             "they are worth; write a full package",

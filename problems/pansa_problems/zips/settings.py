@@ -4,12 +4,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
+from pansa_problems.limits import (
+    MAX_MEMORY_MIB,
+    MAX_TIME_MS,
+    MIN_MEMORY_MIB,
+    MIN_TIME_MS,
+)
 from pansa_problems.package import Comparison, PackageError
 from pansa_problems.zips.model import Judging, ZipSubtask
 from pansa_problems.zips.pairing import Pair
 
-_TIME_MS = range(10, 300_001)
-_MEMORY_MIB = range(16, 16_385)
 _MAX_POINTS = 10_000
 # testlib's standard checkers that the ICPC default validator can stand in for, with its flags.
 _STANDARD_CHECKERS = {
@@ -57,9 +61,9 @@ def listed_file(files: Mapping[str, object], settings_path: str, path: str) -> s
 
 def with_limits(judging: Judging, time_ms: int | None, memory_mib: int | None) -> Judging:
     path = judging.settings_path or ""
-    if time_ms is not None and time_ms not in _TIME_MS:
+    if time_ms is not None and not MIN_TIME_MS <= time_ms <= MAX_TIME_MS:
         raise PackageError("%(path)s: the time limit must be from 0.01 to 300 seconds", path=path)
-    if memory_mib is not None and memory_mib not in _MEMORY_MIB:
+    if memory_mib is not None and not MIN_MEMORY_MIB <= memory_mib <= MAX_MEMORY_MIB:
         raise PackageError("%(path)s: the memory limit must be from 16 to 16384 MiB", path=path)
     return replace(judging, time_limit_ms=time_ms, memory_mib=memory_mib)
 

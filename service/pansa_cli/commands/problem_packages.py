@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import click
 
-from pansa_cli.commands.problem_tests import await_build
+from pansa_cli.commands.problem_tests import await_build, empty_output_option
 from pansa_cli.hosting import opened_service
 from pansa_cli.local import find_package, local_runner
 from pansa_cli.progress import progress_bars
@@ -17,13 +17,21 @@ from pansa_cli.reports import show_report
 from pansa_cli.terminal import Failed, say
 from pansa_grader.building import build_test_set
 from pansa_problems.files import default_slug, read_path
+from pansa_problems.limits import (
+    DEFAULT_MEMORY_MIB,
+    DEFAULT_TIME_MS,
+    MAX_MEMORY_MIB,
+    MAX_TIME_MS,
+    MIN_MEMORY_MIB,
+    MIN_TIME_MS,
+)
 from pansa_problems.package import PackageError
-from pansa_problems.quick import DEFAULT_MEMORY_MIB, DEFAULT_SAMPLES, DEFAULT_TIME_LIMIT_MS, Choices
 from pansa_problems.reader import read_package
 from pansa_problems.reports import Checks
 from pansa_problems.sources import MAX_SOURCE_BYTES
 from pansa_problems.template import new_package
 from pansa_problems.testsets import draw_seed
+from pansa_problems.zips.packaging import DEFAULT_SAMPLES, Choices
 from pansa_service.access.viewer import HOST
 from pansa_service.authoring import exporting, packages
 from pansa_service.storage.states import HiddenTests
@@ -33,9 +41,6 @@ _encoding_option = click.option(
 )
 _keep_data_option = click.option(
     "--keep-data", is_flag=True, help="Take the test data byte for byte, line ends and all."
-)
-_empty_output_option = click.option(
-    "--empty-output-ok", is_flag=True, help="A program that prints nothing may pass."
 )
 hidden_tests_option = click.option(
     "--hidden-tests",
@@ -49,13 +54,13 @@ _LOOSE_TEST_OPTIONS = (
     ),
     click.option(
         "--time-limit",
-        type=click.FloatRange(0.01, 300),
+        type=click.FloatRange(MIN_TIME_MS / 1000, MAX_TIME_MS // 1000),
         metavar="SECONDS",
-        help=f"For loose tests; by default their settings', or {DEFAULT_TIME_LIMIT_MS / 1000:g}.",
+        help=f"For loose tests; by default their settings', or {DEFAULT_TIME_MS / 1000:g}.",
     ),
     click.option(
         "--memory-limit",
-        type=click.IntRange(16, 16384),
+        type=click.IntRange(MIN_MEMORY_MIB, MAX_MEMORY_MIB),
         metavar="MIB",
         help=f"For loose tests; by default their settings', or {DEFAULT_MEMORY_MIB}.",
     ),
@@ -123,7 +128,7 @@ def new(folder: Path) -> None:
 @click.option("--mutants", is_flag=True, help="Measure the mutation score too.")
 @_encoding_option
 @_keep_data_option
-@_empty_output_option
+@empty_output_option
 @_loose_test_options
 def verify(
     name: str,
@@ -166,7 +171,7 @@ def verify(
 @hidden_tests_option
 @_encoding_option
 @_keep_data_option
-@_empty_output_option
+@empty_output_option
 @_loose_test_options
 def import_package(
     path: Path,

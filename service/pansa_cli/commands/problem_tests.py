@@ -19,6 +19,9 @@ from pansa_service.testsets.versions import TestSetView
 from pansa_service.views import MAX_PAGE_SIZE
 
 _NUMBER = click.IntRange(1, MAX_ID)
+empty_output_option = click.option(
+    "--empty-output-ok", is_flag=True, help="A program that prints nothing may pass."
+)
 
 
 def await_build(service: Service, started: TestSetView) -> None:
@@ -47,7 +50,7 @@ def await_build(service: Service, started: TestSetView) -> None:
 @click.option("--seed", type=int, help="Random by default. Whoever knows it has the hidden tests.")
 @click.option("--activate", is_flag=True, help="Grade with the new version once it has passed.")
 @click.option("--mutants", is_flag=True, help="Measure the mutation score too.")
-@click.option("--empty-output-ok", is_flag=True, help="A program that prints nothing may pass.")
+@empty_output_option
 def regenerate(
     slug: str, seed: int | None, activate: bool, mutants: bool, empty_output_ok: bool
 ) -> None:

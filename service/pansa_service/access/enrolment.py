@@ -1,4 +1,7 @@
-"""Who takes part in which round, and which submissions a round can count."""
+"""Who takes part in which round, and which submissions a round can count.
+
+Most functions here give an SQL condition, for a query that selects from the tables that they name.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -23,7 +26,8 @@ from pansa_service.storage.models import (
 
 UserId = int | ColumnElement[int] | InstrumentedAttribute[int]
 
-# What `load_viewer` needs of an account. The last spares most sites two more queries.
+# What `load_viewer` needs of an account. The last column says whether it is in any course
+# or round, which spares most sites two more queries.
 ACCOUNT_COLUMNS = (
     User.id,
     User.name,
@@ -35,7 +39,7 @@ ACCOUNT_COLUMNS = (
 
 
 def takes_part(user_id: UserId) -> ColumnElement[bool]:
-    """Of the `Round` in the query: as a learner of its course, or by joining one of the site's."""
+    """Whether the user learns in the `Round`'s course, or has joined a round that has none."""
     learns = select(Member.course_id).where(Member.user_id == user_id, Member.role == Role.LEARNER)
     joined = select(Participation.round_id).where(
         Participation.user_id == user_id, Participation.started_at.is_not(None)
@@ -46,7 +50,7 @@ def takes_part(user_id: UserId) -> ColumnElement[bool]:
 
 
 def belongs_to_round() -> ColumnElement[bool]:
-    """Of the `Submission` and the `Round` in the query.
+    """Whether the `Submission` belongs to the `Round`.
 
     One that was sent with no round belongs to each assignment of its sender that was open and holds
     its problem, so nobody loses marks by using the plain page of a problem.
@@ -66,17 +70,17 @@ def belongs_to_round() -> ColumnElement[bool]:
 
 
 def stamp_of(course_ids: Iterable[int]) -> str:
-    """For `Submission.courses`."""
+    """These courses as `Submission.courses` stores them, such as `[3][17]`."""
     return "".join(f"[{id_}]" for id_ in sorted(course_ids))
 
 
 def in_any_of(round_ids: Ids) -> ColumnElement[bool]:
-    """Of the `Submission` in the query."""
+    """Whether the `Submission` belongs to one of these rounds."""
     return in_a_round_that(Round.id.in_(sorted(round_ids)))
 
 
 def in_a_round_that(condition: ColumnElement[bool]) -> ColumnElement[bool]:
-    """Of the `Submission` in the query; the condition is one on `Round`."""
+    """Whether the `Submission` belongs to a round that meets this condition on `Round`."""
     return exists().where(condition, belongs_to_round()).correlate_except(Round)
 
 

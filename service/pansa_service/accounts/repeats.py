@@ -27,7 +27,7 @@ class Repeated(Exception):
 
 @dataclass(frozen=True)
 class Once:
-    """One request, however often it arrives."""
+    """A request that is to be carried out once, however often it arrives."""
 
     seed: bytes  # 32 bytes that nobody else can guess
     has_key: bool

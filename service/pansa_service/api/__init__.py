@@ -31,19 +31,15 @@ from pansa_service.api import (
 )
 
 PREFIX = "/api/v1"
-_FEATURES = (
-    *(me, users, problems, words, drafts, submissions, traces, testsets, disputes, rejudges),
-    learners,
-    *(courses, members, rosters, rounds, contests, gradebook, copies, bugs),
-    collections,
-    *(comments, stuck),
-)
+_SOLVING = (me, users, problems, submissions, traces, learners)
+_MANAGING = (words, drafts, testsets, disputes, rejudges, collections)
+_TEACHING = (courses, members, rosters, rounds, contests, gradebook, copies, bugs, comments, stuck)
 
 
 def install(app: APIFlask) -> None:
     version_1 = APIBlueprint("api", __name__, url_prefix=PREFIX)
     version_1.before_request(access.identify)
-    for module in _FEATURES:
+    for module in (*_SOLVING, *_MANAGING, *_TEACHING):
         version_1.register_blueprint(module.routes)
     app.register_blueprint(version_1)
     app.register_blueprint(probes.routes)

@@ -1,11 +1,11 @@
 """A round while it runs: its scoreboard, its announcements and its participants."""
 
 from apiflask import APIBlueprint
-from flask import Response, request
+from flask import Response
 from pydantic import BaseModel, Field
 
 from pansa_service.api.access import caller, for_users
-from pansa_service.api.inputs import Body
+from pansa_service.api.inputs import Body, idempotency_key
 from pansa_service.contests import freezing
 from pansa_service.contests.scoreboard import Scoreboard, get_scoreboard
 from pansa_service.http.context import current_service
@@ -91,7 +91,7 @@ def participants(slug: str, query: ParticipantQuery) -> Participants:
 @routes.output(RoundView)
 def extra_time(slug: str, body: ExtraTime) -> RoundView:
     """Move everyone's end; an `Idempotency-Key` header makes a repeat harmless"""
-    key = request.headers.get("Idempotency-Key", "")
+    key = idempotency_key() or ""
     proctoring.give_extra_time(
         current_service(), caller(), slug, body.minutes, request_key=key, based_on=body.based_on
     )

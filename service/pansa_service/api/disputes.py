@@ -1,11 +1,11 @@
 """Reporting an answer, and settling a disagreement."""
 
 from apiflask import APIBlueprint
-from flask import Response, request
+from flask import Response
 from pydantic import Field
 
 from pansa_service.api.access import caller, for_authors, for_users
-from pansa_service.api.inputs import Body
+from pansa_service.api.inputs import Body, idempotency_key
 from pansa_service.disputes import reports, settling
 from pansa_service.disputes.reports import MAX_REASON_LENGTH, Reporting, ReportView
 from pansa_service.http.context import current_service
@@ -66,5 +66,5 @@ def choose_reference(slug: str, disagreement_id: int, body: NewReference) -> Tes
         disagreement_id,
         solution=body.solution,
         submission_id=body.submission,
-        idempotency_key=request.headers.get("Idempotency-Key"),
+        idempotency_key=idempotency_key(),
     )

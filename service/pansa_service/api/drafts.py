@@ -12,7 +12,7 @@ from pansa_problems.examples import examples
 from pansa_problems.messages.documents import Text
 from pansa_problems.statements.assets import DOWNLOAD_TYPE
 from pansa_service.api.access import caller, for_authors
-from pansa_service.api.inputs import Body, Wait, read_body
+from pansa_service.api.inputs import Body, Wait, idempotency_key, read_body
 from pansa_service.authoring.changes import Stale
 from pansa_service.authoring.drafts import previews, reading, saving, starting, uploads, zips
 from pansa_service.authoring.drafts.previews import Preview
@@ -111,7 +111,9 @@ def start(body: NewDraft) -> Located:
     """Start a new problem, or open a problem's draft"""
     if body.problem is not None:
         return _located(starting.draft_of(current_service(), caller(), body.problem))
-    return _located(starting.start_draft(current_service(), caller(), idempotency_key=_key()))
+    return _located(
+        starting.start_draft(current_service(), caller(), idempotency_key=idempotency_key())
+    )
 
 
 @routes.get("/drafts/<int:draft_id>")
@@ -226,10 +228,12 @@ def add_exercise() -> Located:
     """Make a problem of one Python function, or of an example"""
     body, at = read_body(NewExercise), (current_service(), caller())
     if body.example and body.source is None and not body.slug:
-        made = starting.add_example(*at, body.example, hidden=body.hidden, idempotency_key=_key())
+        made = starting.add_example(
+            *at, body.example, hidden=body.hidden, idempotency_key=idempotency_key()
+        )
     elif body.source is not None and not body.example:
         made = starting.add_exercise(
-            *at, body.source, slug=body.slug, hidden=body.hidden, idempotency_key=_key()
+            *at, body.source, slug=body.slug, hidden=body.hidden, idempotency_key=idempotency_key()
         )
     else:
         raise Invalid("Give either `source`, with a `slug` if you like, or `example`.")
@@ -250,10 +254,6 @@ def _read(draft_id: int, page: int = 1) -> DraftView:
 
 def _located(draft_id: int) -> Located:
     return _read(draft_id), {"Location": url_for(".show", draft_id=draft_id)}
-
-
-def _key() -> str | None:
-    return request.headers.get("Idempotency-Key")
 
 
 def _file() -> tuple[str, IO[bytes]]:

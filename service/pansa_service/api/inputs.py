@@ -56,5 +56,10 @@ def read_body(shape: type[B]) -> B:
         raise Invalid("%(causes)s", causes="; ".join(causes)) from None
 
 
+def idempotency_key() -> str | None:
+    """The caller's name for this request, by which a repeat of it is recognised."""
+    return request.headers.get("Idempotency-Key")
+
+
 def _is_json_in_disguise() -> bool:
     return request.mimetype == _FORMS[1] and request.get_data().lstrip().startswith(b"{")

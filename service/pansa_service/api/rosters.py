@@ -1,11 +1,10 @@
 """Loading a course's roster, and giving its learners new one-time passwords."""
 
 from apiflask import APIBlueprint
-from flask import request
 from pydantic import BaseModel, Field
 
 from pansa_service.api.access import caller, for_users
-from pansa_service.api.inputs import Body, read_body
+from pansa_service.api.inputs import Body, idempotency_key, read_body
 from pansa_service.courses import managing, slips
 from pansa_service.courses.slips import Slip
 from pansa_service.http.context import current_service
@@ -73,4 +72,4 @@ def reset_password(slug: str, name: str) -> Slip:
 
 
 def _request_key() -> str:
-    return request.headers.get("Idempotency-Key", "")
+    return idempotency_key() or ""

@@ -1,12 +1,12 @@
 """Versions of a problem's tests, added tests, and hunts for tests that are missing."""
 
 from apiflask import APIBlueprint, FileSchema
-from flask import Response, request, url_for
+from flask import Response, url_for
 from pydantic import Field
 
 from pansa_service.api.access import caller, for_authors
-from pansa_service.api.inputs import Body, Paging, Wait, read_body
-from pansa_service.authoring import editing
+from pansa_service.api.inputs import Body, Paging, Wait, idempotency_key, read_body
+from pansa_service.authoring import limits
 from pansa_service.http.context import current_service
 from pansa_service.http.downloads import zip_download
 from pansa_service.storage.columns import MAX_ID
@@ -68,7 +68,9 @@ class HuntPage(Page[HuntView]):
 def regenerate(slug: str, body: NewTestSet) -> tuple[TestSetView, dict[str, str]]:
     """Build and check a new version of the tests"""
     return _located(
-        building.regenerate(current_service(), caller(), slug, **dict(body), idempotency_key=_key())
+        building.regenerate(
+            current_service(), caller(), slug, **dict(body), idempotency_key=idempotency_key()
+        )
     )
 
 
@@ -78,14 +80,14 @@ def regenerate(slug: str, body: NewTestSet) -> tuple[TestSetView, dict[str, str]
 @routes.output(TestSetView, status_code=202)
 def edit_limits(slug: str, body: NewLimits) -> tuple[TestSetView, dict[str, str]]:
     """Check the same tests under new limits, as a version that is activated if it passes"""
-    view = editing.edit_limits(
+    view = limits.edit_limits(
         current_service(),
         caller(),
         slug,
         body.time_ms,
         body.memory_mib,
         based_on=body.based_on,
-        idempotency_key=_key(),
+        idempotency_key=idempotency_key(),
     )
     return _located(view)
 
@@ -131,7 +133,9 @@ def confirm(slug: str, version: int) -> tuple[TestSetView, dict[str, str]]:
     """Build a failed version again, confirming that a program which prints nothing may pass"""
     service = current_service()
     return _located(
-        building.confirm_empty_output(service, caller(), slug, version, idempotency_key=_key())
+        building.confirm_empty_output(
+            service, caller(), slug, version, idempotency_key=idempotency_key()
+        )
     )
 
 
@@ -222,17 +226,13 @@ def cancel_hunt(slug: str, hunt_id: int) -> HuntView:
     return hunts.cancel_hunt(current_service(), caller(), slug, hunt_id)
 
 
-def _key() -> str | None:
-    return request.headers.get("Idempotency-Key")
-
-
-def _located(view: TestSetView) -> tuple[TestSetView, dict[str, str]]:
-    return view, {"Location": url_for(".show", slug=view.problem, version=view.version)}
-
-
 @routes.get("/disagreements")
 @for_authors
 @routes.output(DisagreementPage)
 def list_disagreements(slug: str) -> Page[DisagreementView]:
-    """List the inputs on which the problem's accepted solutions disagree"""
+    """List the inputs whose answer is in doubt"""
     return disagreements.list_disagreements(current_service(), caller(), slug)
+
+
+def _located(view: TestSetView) -> tuple[TestSetView, dict[str, str]]:
+    return view, {"Location": url_for(".show", slug=view.problem, version=view.version)}

@@ -1,4 +1,4 @@
-"""The audit log: what administrators and the staff of courses did."""
+"""The audit log: what administrators, and the staff of courses and problems, did."""
 
 from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session

@@ -1,1 +1,1 @@
-"""Versions of a problem's tests, and the inputs that administrators add to them."""
+"""Versions of a problem's tests, and the inputs that its staff add to them."""

@@ -1,4 +1,4 @@
-"""Inputs that an administrator adds. Each joins every later version of the problem's tests."""
+"""Inputs that a problem's staff add. Each joins every later version of the problem's tests."""
 
 from functools import partial
 
@@ -61,7 +61,7 @@ def add_test(service: Service, viewer: Viewer, name: str, data: bytes) -> AddedT
         row = AddedTest(problem_id=problem.id, input=data)
         session.add(row)
         session.flush()
-        # It takes a moment, and an administrator is waiting: it need not queue behind a build.
+        # It takes a moment, and somebody is waiting: it need not queue behind a build.
         jobs.enqueue(
             session,
             JobKind.ADD_TEST,

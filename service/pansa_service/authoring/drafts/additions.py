@@ -7,7 +7,7 @@ from pansa_problems.diagnoses import lacks
 from pansa_problems.drafting.fields import FUNCTION, HIDDEN_TESTS, SOLUTION
 from pansa_problems.messages import Message, message
 from pansa_problems.package import Group, Package, Program
-from pansa_service.authoring.drafts.state import Opened
+from pansa_service.authoring.drafts.state import OpenDraft
 from pansa_service.storage.states import HiddenTests
 
 _ALLOW_SHRUNK = message(
@@ -30,7 +30,7 @@ _BLANK = Package(
 )
 
 
-def useful_additions(opened: Opened) -> list[Message]:
+def useful_additions(opened: OpenDraft) -> list[Message]:
     """The most useful first. Nothing would add to a function exercise or an interactive problem."""
     if FUNCTION in opened.fields or (opened.sheet.package is None and not opened.sheet.is_new):
         return []

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pansa_problems.drafting.fields import ON, DraftTest, as_stored
 from pansa_problems.sources import clean_input
 from pansa_problems.testsets import content_hash
-from pansa_service.authoring.drafts.state import Opened
+from pansa_service.authoring.drafts.state import OpenDraft
 
 TYPED_BYTES = 4096  # a larger test is shown in part, and replaced by a file
 EMPTY_FILE = content_hash(b"")
@@ -39,7 +39,7 @@ def test_column(name: str) -> tuple[str, str] | None:
     return (found[1], found[2]) if found else None
 
 
-def data_of(opened: Opened, digest: str) -> Data:
+def data_of(opened: OpenDraft, digest: str) -> Data:
     head, size = opened.files.head(digest, TYPED_BYTES) if digest else (b"", 0)
     text = head.decode(errors="replace")
     if size <= TYPED_BYTES and not _NOT_TYPED.search(text):
@@ -60,7 +60,7 @@ def mark_of(name: str, text: str) -> str:
     return content_hash(tidied(name, text).encode())[:12]
 
 
-def text_of(opened: Opened, name: str) -> str:
+def text_of(opened: OpenDraft, name: str) -> str:
     """What the entry holds now. Data that cannot be typed is stood for by its start and hash."""
     field, column = test_column(name) or (name, "")
     if not (column and opened.fields.get(field)):

@@ -35,7 +35,7 @@ from pansa_problems.words import holds_words
 from pansa_service.access.viewer import Viewer
 from pansa_service.authoring.changes import Stale, require_same_reading
 from pansa_service.authoring.drafts.saving import InvalidEntry
-from pansa_service.authoring.drafts.state import Opened, Overtaken, basis_of, retried, write_back
+from pansa_service.authoring.drafts.state import OpenDraft, Overtaken, basis_of, retried, write_back
 from pansa_service.authoring.words import WordsEdit, publish_edit
 from pansa_service.errors import Conflict, Invalid
 from pansa_service.names import checked_slug
@@ -65,7 +65,7 @@ def publish_draft(
 ) -> None:
     """Publish what has changed; a repeat does nothing. `hidden` is for a new problem alone."""
 
-    def attempt(opened: Opened) -> None:
+    def attempt(opened: OpenDraft) -> None:
         # A collection's tests count before they are built, unless a failed build is confirmed.
         are_coming = bool(opened.basis and opened.basis.is_collected and not empty_output_ok)
         has_tests = are_coming or bool(opened.basis and opened.basis.has_tests)
@@ -108,7 +108,7 @@ def _is_taken(session: Session, slug: str) -> bool:
 
 
 @contextmanager
-def _in_the_editors_words(opened: Opened) -> Iterator[None]:
+def _in_the_editors_words(opened: OpenDraft) -> Iterator[None]:
     try:
         yield
     except FieldError as error:
@@ -118,7 +118,7 @@ def _in_the_editors_words(opened: Opened) -> Iterator[None]:
         raise Invalid(relabelled(error.message, labels)) from None
 
 
-def _publish_setting_alone(service: Service, viewer: Viewer, opened: Opened) -> None:
+def _publish_setting_alone(service: Service, viewer: Viewer, opened: OpenDraft) -> None:
     """For a draft whose edits change no file of the package."""
     assert opened.problem
     with service.database.write() as session:
@@ -126,13 +126,13 @@ def _publish_setting_alone(service: Service, viewer: Viewer, opened: Opened) -> 
         write_back(session, opened.row, {})
 
 
-def _publish_setting(session: Session, viewer: Viewer, opened: Opened, problem: Problem) -> None:
+def _publish_setting(session: Session, viewer: Viewer, opened: OpenDraft, problem: Problem) -> None:
     """`hidden_tests` needs no build, so it holds from the moment of publishing."""
     if chosen := opened.changes.get(HIDDEN_TESTS):
         set_hidden_tests(session, viewer, problem, HiddenTests(chosen))
 
 
-def _publish_words(service: Service, viewer: Viewer, opened: Opened, tree: Tree) -> None:
+def _publish_words(service: Service, viewer: Viewer, opened: OpenDraft, tree: Tree) -> None:
     assert opened.problem
     words = read_words(tree)
     public_assets(words)  # renders the statements, so that a bad one is refused now
@@ -149,7 +149,7 @@ def _publish_words(service: Service, viewer: Viewer, opened: Opened, tree: Tree)
 def _send(
     service: Service,
     viewer: Viewer,
-    opened: Opened,
+    opened: OpenDraft,
     written: Written,
     hidden: bool,
     empty_output_ok: bool,
@@ -207,14 +207,14 @@ def _store(service: Service, tree: Tree) -> None:
     blobs.store(service.database, (data for h, data in tree.unstored.items() if h in used))
 
 
-def _lock_unchanged(session: Session, opened: Opened, problem: Problem) -> Problem:
+def _lock_unchanged(session: Session, opened: OpenDraft, problem: Problem) -> Problem:
     problem = lock_problem(session, problem)
     if basis_of(session, problem) != opened.basis:
         raise Overtaken
     return problem
 
 
-def _add_problem(session: Session, opened: Opened, package: Package, *, hidden: bool) -> Problem:
+def _add_problem(session: Session, opened: OpenDraft, package: Package, *, hidden: bool) -> Problem:
     typed = opened.fields[SLUG]
     try:
         slug = checked_slug(typed) if typed else free_slug(session, _suggested_slug(package))

@@ -6,33 +6,15 @@ from contextlib import suppress
 from sqlalchemy import select
 
 from pansa_problems.drafting.fields import (
-    CHECKER,
-    COMPARISON,
-    FUNCTION,
-    HIDDEN_TESTS,
-    IGNORE_PROMPTS,
-    LANGUAGE_OF,
-    MEMORY,
     PICTURE,
-    PROTOCOL_OF,
-    PYTHON_PACKAGES,
-    SLUG,
-    SOLUTION,
-    STARTER,
     TEST,
-    TESTLIB,
-    TIME_LIMIT,
-    TOLERANCE,
-    VALIDATOR,
     DraftTest,
-    Fields,
     test_numbers,
     tests_in,
 )
 from pansa_problems.drafting.wording import finding_in_words, package_labels
-from pansa_problems.drafting.words import has_pdf, language_name
-from pansa_problems.languages import LANGUAGES
-from pansa_problems.messages import Message, joined, message, verbatim
+from pansa_problems.drafting.words import has_pdf
+from pansa_problems.messages import Message
 from pansa_problems.messages.documents import Text
 from pansa_problems.package import PackageError
 from pansa_problems.reports import Progress, Severity
@@ -41,7 +23,8 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.authoring.drafts import entries
 from pansa_service.authoring.drafts.additions import useful_additions
 from pansa_service.authoring.drafts.entries import COLUMNS, DATA, EMPTY_FILE, Data, data_of
-from pansa_service.authoring.drafts.state import Opened, may_edit, open_draft
+from pansa_service.authoring.drafts.labels import label_of
+from pansa_service.authoring.drafts.state import OpenDraft, may_edit, open_draft
 from pansa_service.authoring.drafts.uploads import require_test
 from pansa_service.errors import NotFound
 from pansa_service.problems.finding import latest_version
@@ -196,50 +179,6 @@ def test_data(
     return opened.files.chunks(digest)
 
 
-def entry_labels(
-    service: Service, viewer: Viewer, draft_id: int, names: Iterable[str]
-) -> dict[str, Message]:
-    fields = open_draft(service, viewer, draft_id).fields
-    return {name: label_of(fields, name) for name in names}
-
-
-def label_of(fields: Fields, name: str) -> Message:
-    """What the editor calls a field or an entry."""
-    kind, _, rest = name.partition(".")
-    if name.startswith(TEST):
-        number = test_numbers(fields).get(TEST + rest.partition(".")[0], "?")
-        return message("Test %(number)s", number=number)
-    if kind == "title":
-        return message("%(language)s title", language=language_name(rest))
-    if kind in ("statement", "format"):
-        return message("%(language)s statement", language=language_name(rest))
-    if kind == STARTER and rest in LANGUAGES:
-        return message("Starter code in %(language)s", language=LANGUAGES[rest].title)
-    if kind == "language" and rest in LANGUAGES:
-        return message("Allow %(language)s", language=LANGUAGES[rest].title)
-    if name.startswith(LANGUAGE_OF):
-        return joined([label_of(fields, rest), message("Language")], ": ")
-    if name.startswith(PROTOCOL_OF):
-        return joined([label_of(fields, rest), message("Protocol")], ": ")
-    labels = {
-        SLUG: message("Slug: its name in addresses"),
-        HIDDEN_TESTS: message("When a submission fails a hidden test"),
-        STARTER: message("Starter code"),
-        SOLUTION: message("Reference solution"),
-        CHECKER: message("Checker"),
-        VALIDATOR: message("Input validator"),
-        TESTLIB: verbatim("testlib.h"),
-        FUNCTION: message("Your function"),
-        TIME_LIMIT: message("Time limit in seconds"),
-        MEMORY: message("Memory limit in MiB"),
-        COMPARISON: message("How outputs are compared"),
-        TOLERANCE: message("Tolerance"),
-        IGNORE_PROMPTS: message("Ignore prompts"),
-        PYTHON_PACKAGES: message("Python packages"),
-    }
-    return labels.get(name, verbatim(rest))
-
-
 def _typed_titles(row: Draft) -> dict[str, str]:
     titles = {n: edit.now for n, edit in row.edits.items() if n.startswith("title.") and edit.now}
     return {name.removeprefix("title."): title for name, title in titles.items()}
@@ -251,7 +190,7 @@ def _has_edits(service: Service, viewer: Viewer, row: Draft) -> bool:
     return False
 
 
-def _test(opened: Opened, name: str, number: int, test: DraftTest) -> DraftTestView:
+def _test(opened: OpenDraft, name: str, number: int, test: DraftTest) -> DraftTestView:
     is_silent = test.output == EMPTY_FILE
     return DraftTestView(
         field=name,
@@ -264,12 +203,12 @@ def _test(opened: Opened, name: str, number: int, test: DraftTest) -> DraftTestV
     )
 
 
-def _outdated(opened: Opened, name: str) -> Outdated:
+def _outdated(opened: OpenDraft, name: str) -> Outdated:
     published = "" if name.startswith((TEST, PICTURE)) else opened.sheet.fields.get(name, "")
     return Outdated(field=name, label=label_of(opened.fields, name), published=published)
 
 
-def _build(service: Service, viewer: Viewer, opened: Opened) -> BuildView | None:
+def _build(service: Service, viewer: Viewer, opened: OpenDraft) -> BuildView | None:
     if opened.problem is None or opened.basis is None:
         return None
     with service.database.read() as session:
@@ -303,7 +242,7 @@ def _build(service: Service, viewer: Viewer, opened: Opened) -> BuildView | None
 
 
 def _labels(
-    service: Service, opened: Opened, row: TestSetRow, *, is_own: bool
+    service: Service, opened: OpenDraft, row: TestSetRow, *, is_own: bool
 ) -> dict[str, Message]:
     names = {field: each.name for field, each in opened.sheet.rows.items()}
     if is_own and opened.row.sending:

@@ -30,7 +30,7 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.authoring.changes import Stale
 from pansa_service.authoring.drafts import entries
 from pansa_service.authoring.drafts.entries import DATA, EMPTY_FILE, mark_of, tidied
-from pansa_service.authoring.drafts.state import Opened, retried, write_back
+from pansa_service.authoring.drafts.state import OpenDraft, retried, write_back
 from pansa_service.errors import Invalid
 from pansa_service.names import printable
 from pansa_service.operations import audit
@@ -71,7 +71,7 @@ def save_draft(
     An entry with no mark is simply set. A test that is not there yet is added.
     """
 
-    def save(opened: Opened) -> Saved:
+    def save(opened: OpenDraft) -> Saved:
         texts, marks, clashes = {}, {}, {}
         for name, text in typed.items():
             if (mark := mark_of(name, text)) == seen.get(name):
@@ -92,7 +92,7 @@ def save_draft(
     return retried(service, viewer, draft_id, save)
 
 
-def set_fields(service: Service, opened: Opened, texts: Fields) -> int:
+def set_fields(service: Service, opened: OpenDraft, texts: Fields) -> int:
     """Store these fields, whose files are stored already. Gives the count of saves."""
     texts = {name: text for name, text in texts.items() if text != opened.fields.get(name, "")}
     for name, text in texts.items():
@@ -117,7 +117,7 @@ def settle(
 ) -> None:
     """Let edits replace what was published since they were made, or give edits up."""
 
-    def change(opened: Opened) -> None:
+    def change(opened: OpenDraft) -> None:
         published = opened.sheet.fields
         edits = opened.edited(
             {name: published.get(name, "") for name in opened.edits.keys() & revert}
@@ -135,7 +135,7 @@ def discard_draft(
 ) -> None:
     """Drop all that is not published. `saves` is the count of saves that the viewer has seen."""
 
-    def discard(opened: Opened) -> None:
+    def discard(opened: OpenDraft) -> None:
         if opened.problem and not opened.edits:
             return
         if saves not in (None, opened.row.saves):
@@ -154,7 +154,7 @@ def _field_of(name: str) -> str:
     return (entries.test_column(name) or (name, ""))[0]
 
 
-def _check(opened: Opened, name: str, text: str) -> None:
+def _check(opened: OpenDraft, name: str, text: str) -> None:
     column = (entries.test_column(name) or ("", ""))[1]
     if not column and (name not in opened.sheet.fields or name.startswith((PICTURE, TEST))):
         raise Invalid("This draft has no field %(name)s.", name=printable(name))
@@ -177,7 +177,7 @@ def _check(opened: Opened, name: str, text: str) -> None:
         raise InvalidEntry(name, fault)
 
 
-def _as_fields(service: Service, opened: Opened, texts: Fields, typed: Fields) -> dict[str, str]:
+def _as_fields(service: Service, opened: OpenDraft, texts: Fields, typed: Fields) -> dict[str, str]:
     """The fields that these changed entries make. The tests' data is stored here."""
     fields = {name: text for name, text in texts.items() if not entries.test_column(name)}
     data: list[bytes] = []

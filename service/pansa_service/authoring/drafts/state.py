@@ -40,7 +40,7 @@ class Overtaken(Exception):
 
 @dataclass(frozen=True)
 class Basis:
-    """What a problem's fields are read from."""
+    """The stored packages from which a draft reads the fields that it has not changed."""
 
     revision_id: int  # of the active tests, or else of the last try to build some
     words_revision_id: int
@@ -50,7 +50,7 @@ class Basis:
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenDraft:
     """A draft, and the problem that it changes, as they were at one moment."""
 
     row: Draft
@@ -115,11 +115,11 @@ def basis_of(session: Session, problem: Problem) -> Basis:
     )
 
 
-def open_draft(service: Service, viewer: Viewer, draft_id: int) -> Opened:
+def open_draft(service: Service, viewer: Viewer, draft_id: int) -> OpenDraft:
     with service.database.read() as session:
         row, problem = find_draft(session, viewer, draft_id)
         basis = basis_of(session, problem) if problem else None
-        has_landed = has_been_active(session, row)
+        has_landed = _has_been_active(session, row)
     files = blobs.Blobs(service.database)
     if problem and basis:
         sheet = _sheet_of(service, files, basis, row.sending.known if row.sending else {})
@@ -133,10 +133,10 @@ def open_draft(service: Service, viewer: Viewer, draft_id: int) -> Opened:
     sheet = replace(sheet, fields={**sheet.fields, HIDDEN_TESTS: hidden_tests.value})
     is_on_the_way = bool(basis and basis.is_building)
     edits = dict(_unpublished(row.edits, sheet.fields, has_landed, is_on_the_way))
-    return Opened(row, problem, basis, sheet, edits, files)
+    return OpenDraft(row, problem, basis, sheet, edits, files)
 
 
-def has_been_active(session: Session, row: Draft) -> bool:
+def _has_been_active(session: Session, row: Draft) -> bool:
     """Whether the package that the draft last sent has passed, and replaced the problem's own."""
     if row.sending is None:
         return False
@@ -150,7 +150,7 @@ def has_been_active(session: Session, row: Draft) -> bool:
     return session.scalar(built.limit(1)) is not None
 
 
-def retried(service: Service, viewer: Viewer, draft_id: int, change: Callable[[Opened], T]) -> T:
+def retried(service: Service, viewer: Viewer, draft_id: int, change: Callable[[OpenDraft], T]) -> T:
     """Make a change to the draft as it is now. Files are read outside any transaction."""
     for _ in range(_TRIES):
         try:

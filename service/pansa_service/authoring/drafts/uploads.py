@@ -19,7 +19,7 @@ from pansa_problems.package import PackageError
 from pansa_problems.svg import svg_fault
 from pansa_service.access.viewer import Viewer
 from pansa_service.authoring.drafts.saving import set_fields
-from pansa_service.authoring.drafts.state import Opened, open_draft, retried
+from pansa_service.authoring.drafts.state import OpenDraft, open_draft, retried
 from pansa_service.errors import Invalid, NotFound, TooLarge
 from pansa_service.names import printable
 from pansa_service.service import Service
@@ -57,7 +57,7 @@ def add_picture(
         raise Invalid("The picture %(name)s %(fault)s.", name=shown, fault=fault)
     (digest,) = blobs.store(service.database, [data])
 
-    def add(opened: Opened) -> str:
+    def add(opened: OpenDraft) -> str:
         taken = {n: text for n, text in opened.fields.items() if n.startswith(PICTURE) and text}
         if len(taken) >= MAX_PICTURES:
             raise Invalid("A problem has at most %(most)s pictures.", most=MAX_PICTURES)
@@ -94,11 +94,11 @@ def replace_data(
     return cleaner.notes()
 
 
-def require_test(opened: Opened, name: str) -> DraftTest:
+def require_test(opened: OpenDraft, name: str) -> DraftTest:
     if not (name.startswith("test.") and opened.fields.get(name)):
         raise NotFound("This draft has no such test.")
     return DraftTest.of(opened.fields[name])
 
 
-def _set_data(service: Service, name: str, hashes: dict[str, str], opened: Opened) -> None:
+def _set_data(service: Service, name: str, hashes: dict[str, str], opened: OpenDraft) -> None:
     set_fields(service, opened, {name: replace(require_test(opened, name), **hashes).text})

@@ -31,9 +31,9 @@ from pansa_problems.testsets import content_hash
 from pansa_problems.zips import read_test_zip
 from pansa_problems.zips.model import TestZip
 from pansa_service.access.viewer import Viewer
-from pansa_service.authoring.drafts.reading import label_of
+from pansa_service.authoring.drafts.labels import label_of
 from pansa_service.authoring.drafts.saving import set_fields
-from pansa_service.authoring.drafts.state import Opened, open_draft, retried
+from pansa_service.authoring.drafts.state import OpenDraft, open_draft, retried
 from pansa_service.authoring.drafts.uploads import plain_refusals
 from pansa_service.errors import Invalid
 from pansa_service.service import Service
@@ -65,7 +65,7 @@ def add_zip(
         tests[name] = DraftTest(*data, ON if test.is_sample else "", points.get(test.name, "")).text
     offered = dict(_texts(found)) | {n: h for n, h in hashes.items() if n.startswith(PICTURE)}
 
-    def add(opened: Opened) -> list[Message]:
+    def add(opened: OpenDraft) -> list[Message]:
         present = opened.fields
         new = {
             name: text

@@ -46,7 +46,7 @@ class Token(Base):
 
 
 class Attempt(Base):
-    """A failed sign-in or any sign-up, kept for a few minutes to limit their rate."""
+    """Something whose rate is limited, such as a wrong password. It is kept for a few minutes."""
 
     __tablename__ = "attempts"
 

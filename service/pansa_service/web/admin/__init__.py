@@ -1,4 +1,4 @@
-"""The administrators' pages."""
+"""The pages under `/admin`, for administrators and for teachers who manage problems."""
 
 from apiflask import APIBlueprint
 from flask import request

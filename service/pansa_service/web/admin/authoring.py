@@ -2,19 +2,15 @@
 
 from collections.abc import Mapping
 from pathlib import PurePosixPath
-from typing import IO, Any
 
 from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
-from pansa_problems.archives import list_archive
 from pansa_problems.examples import examples
-from pansa_problems.files import read_archive
-from pansa_problems.listing import resolve
-from pansa_problems.quick import Choices, loose_package, quick_package
+from pansa_problems.files import read_upload
 from pansa_problems.sources import MAX_SOURCE_BYTES
-from pansa_problems.zips.judges import holds_package
+from pansa_problems.zips.packaging import package_of_form
 from pansa_service.authoring import exporting, packages
 from pansa_service.authoring.drafts import starting
 from pansa_service.authoring.drafts.uploads import plain_refusals
@@ -61,7 +57,7 @@ def import_package() -> ResponseReturnValue:
         key, upload = form.idempotency_key(), form.package.data
         name = PurePosixPath(upload.filename).stem
         with package_refusals():
-            files = _read_upload(name, upload.stream, **form.reading_options())
+            files = read_upload(name, upload.stream, **form.reading_options())
         return _import(form, form.slug.data or name, files, key)
     except Refusal as refusal:
         return form_again(refusal, "admin/import.html", form=form)
@@ -138,7 +134,7 @@ def _new_in_one_step() -> ResponseReturnValue:
         form.check()
         key, solution = form.idempotency_key(), form.solution.data
         with plain_refusals():
-            files = quick_package(
+            files = package_of_form(
                 form.details(),
                 form.tests.data.stream,
                 samples=form.samples.data or 0,
@@ -169,15 +165,6 @@ def _import(
         idempotency_key=key,
     )
     return to_version(view)
-
-
-def _read_upload(name: str, archive: IO[bytes], **options: Any) -> Mapping[str, bytes]:
-    """A package, or the one that a zip of loose tests stands for."""
-    left_out: list[str] = []
-    listing = dict(list_archive(archive, left_out))
-    if holds_package(listing):
-        return read_archive(archive, **options)
-    return loose_package(name, resolve(listing.items()), left_out, Choices(), **options)
 
 
 def _source(upload: FileStorage) -> bytes:

@@ -23,6 +23,7 @@ from pansa_problems.statements.assets import DOWNLOAD_TYPE
 from pansa_service.authoring.changes import Stale
 from pansa_service.authoring.drafts import previews, reading, saving, starting, uploads, zips
 from pansa_service.authoring.drafts.entries import mark_of, test_column
+from pansa_service.authoring.drafts.labels import entry_labels
 from pansa_service.authoring.drafts.publishing import publish_draft
 from pansa_service.errors import NotFound, Refusal
 from pansa_service.http.context import current_service
@@ -213,7 +214,7 @@ def _context(draft_id: int, sent: _Sent, wrong: str = "") -> dict[str, object]:
     at, unsaved = (current_service(), viewer(), draft_id), sent.unsaved()
     draft = reading.get_draft(*at, page=query_id("page") or 1, showing=wrong)
     file_url = partial(_file_url, draft_id)
-    labels = reading.entry_labels(*at, sent.clashes) if sent.clashes else {}
+    labels = entry_labels(*at, sent.clashes) if sent.clashes else {}
     return {
         "draft": draft,
         "preview": previews.preview_draft(*at, file_url),

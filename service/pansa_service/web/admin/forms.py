@@ -9,8 +9,14 @@ from wtforms import BooleanField, FloatField, IntegerField, SelectChoice, Select
 from wtforms.validators import InputRequired, NumberRange, Optional, StopValidation
 from wtforms.widgets import TextInput
 
-from pansa_problems.drafting.sheets import DEFAULT_MEMORY_MIB
 from pansa_problems.editing import Details
+from pansa_problems.limits import (
+    DEFAULT_MEMORY_MIB,
+    MAX_MEMORY_MIB,
+    MAX_TIME_MS,
+    MIN_MEMORY_MIB,
+    MIN_TIME_MS,
+)
 from pansa_problems.messages import SITE_LANGUAGES
 from pansa_problems.reader.metadata import MAX_TITLE_LENGTH
 from pansa_problems.verdicts import Verdict
@@ -101,8 +107,10 @@ class OneStepForm(_UploadForm):
     language = SelectField(choices=[SelectChoice(*each) for each in SITE_LANGUAGES.items()])
     title = line(MAX_TITLE_LENGTH)
     statement = text(None)
-    time_limit = FloatField(validators=[Optional(), _readable, NumberRange(0.01, 300)])
-    memory = _whole_number(16, 16384)
+    time_limit = FloatField(
+        validators=[Optional(), _readable, NumberRange(MIN_TIME_MS / 1000, MAX_TIME_MS // 1000)]
+    )
+    memory = _whole_number(MIN_MEMORY_MIB, MAX_MEMORY_MIB)
     tests = FileField(validators=[FileRequired()])
     solution = FileField()
     samples = _whole_number(0)
@@ -149,6 +157,7 @@ class RejudgeForm(Form):
 class UserForm(Form):
     name = line(MAX_NAME_LENGTH, required=True)
     admin = BooleanField()
+    teacher = BooleanField()
     key = request_key()
 
 

@@ -1,8 +1,7 @@
-"""Users, and the log of what administrators did."""
+"""Users, and the audit log."""
 
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import BooleanField
 
 from pansa_service.access.permissions import MANAGE_USERS, SITE, require
 from pansa_service.accounts import users
@@ -20,13 +19,9 @@ routes = Blueprint("people", __name__)
 _USERS = "admin/users.html"
 
 
-class AccountForm(UserForm):
-    teacher = BooleanField()
-
-
 @routes.get("/users")
 def index() -> ResponseReturnValue:
-    return render_template(_USERS, page=_listed(), form=AccountForm())
+    return render_template(_USERS, page=_listed(), form=UserForm())
 
 
 @routes.post("/users")
@@ -36,7 +31,7 @@ def change() -> ResponseReturnValue:
     A reload sends the form's key again, and so shows the same password and changes nothing.
     """
     require(viewer(), MANAGE_USERS, SITE)
-    service, form = current_service(), AccountForm()
+    service, form = current_service(), UserForm()
     action, name, key = request.form.get("action"), form.name.data or "", form.key.data or ""
     try:
         form.check()
@@ -60,9 +55,9 @@ def change() -> ResponseReturnValue:
                     users.set_teacher(service, viewer(), name, action == "make-teacher")
                 return see_other(url_for(".index", search=request.args.get("search")))
     except Refusal as refusal:
-        typed = form if action == "add" else AccountForm(formdata=None)
+        typed = form if action == "add" else UserForm(formdata=None)
         return form_again(refusal, _USERS, page=_listed(), form=typed)
-    blank = AccountForm(formdata=None)
+    blank = UserForm(formdata=None)
     return render_template(_USERS, page=_listed(), form=blank, one_time=(name, password))
 
 

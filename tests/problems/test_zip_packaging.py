@@ -6,10 +6,10 @@ from pansa_grader.building import build_test_set
 from pansa_grader.judge import judge
 from pansa_problems.editing import Details, editable_words
 from pansa_problems.package import PackageError
-from pansa_problems.quick import quick_package
 from pansa_problems.reader import read_package
 from pansa_problems.reports import Checks
 from pansa_problems.verdicts import Verdict
+from pansa_problems.zips.packaging import package_of_form
 from tests.support.packages import zipped, zipped_with_name
 
 DETAILS = Details("ko", "두 배", "$n$의 두 배를 출력하시오.\n", 500, 64)
@@ -18,7 +18,7 @@ DOUBLE = "print(2 * int(input()))"
 
 def contents(archive, samples=0, **options):
     """Each test's group, input and answer, in running order."""
-    files = quick_package(DETAILS, archive, samples=samples, **options)
+    files = package_of_form(DETAILS, archive, samples=samples, **options)
     tests = read_package(files).tests
     return [(test.group, files[test.input_path], files.get(test.answer_path)) for test in tests]
 
@@ -58,7 +58,7 @@ def test_the_data_can_be_told_its_encoding_or_be_kept_as_it_is():
 
 def test_the_notes_name_the_files_as_their_owner_did():
     archive = zipped({"t/1.in": "", "t/1.out": "똠양꿍".encode("cp949"), "t/make.py": ""})
-    files = quick_package(DETAILS, archive, samples=0, solution="# 잘됬다".encode("cp949"))
+    files = package_of_form(DETAILS, archive, samples=0, solution="# 잘됬다".encode("cp949"))
     guessed, left_out = map(str, files.notes)
     assert "read as CP949: solution.py, t/1.out." in guessed
     assert left_out == "left out: t/make.py"
@@ -94,7 +94,7 @@ def test_what_cannot_make_a_problem_is_refused(files, options, cause):
 
 def test_inputs_and_a_solution_make_a_problem_that_grades(runner):
     archive = zipped({"1.in": "1", "2.in": "21", "풀이.py": DOUBLE.encode("utf-16")})
-    package = read_package(quick_package(DETAILS, archive, samples=1))
+    package = read_package(package_of_form(DETAILS, archive, samples=1))
     test_set = build_test_set(runner, package, 1, checks=Checks.FULL).test_set
     assert editable_words(package, "ko") == (DETAILS.title, DETAILS.statement)
     assert (package.time_limit_ms, package.memory_kib) == (500, 64 * 1024)
@@ -104,7 +104,7 @@ def test_inputs_and_a_solution_make_a_problem_that_grades(runner):
 
 @pytest.mark.parametrize("given", [{"1.in": ""}, {}])
 def test_hello_world_needs_no_input_and_no_sample(runner, given):
-    files = quick_package(DETAILS, zipped(given | {"1.out": "Hello"}), samples=1)
+    files = package_of_form(DETAILS, zipped(given | {"1.out": "Hello"}), samples=1)
     test_set = build_test_set(runner, read_package(files), 1, checks=Checks.FULL).test_set
     assert "the only test stays hidden" in str(*files.notes)
     assert judge(runner, test_set, "print('Hello')").verdict is Verdict.AC
@@ -120,7 +120,7 @@ def test_the_zip_may_hold_the_statements_their_titles_and_their_pictures():
         "p/tests/1.in": "",
         "p/tests/1.out": "",
     }
-    made = quick_package(replace(DETAILS, title="", statement=""), zipped(files), samples=0)
+    made = package_of_form(replace(DETAILS, title="", statement=""), zipped(files), samples=0)
     package = read_package(made)
     assert editable_words(package, "ko") == ("두 배", "그림을 보시오. ![](img/a.png)\n")
     assert editable_words(package, "en") == ("Twice", "See the picture.\n")
@@ -130,7 +130,7 @@ def test_the_zip_may_hold_the_statements_their_titles_and_their_pictures():
 
 def test_a_typed_statement_comes_first_and_finds_its_picture():
     files = {"1.in": "", "1.out": "", "grid.png": "cells", "statement.ko.md": "# 옛것\n옛 설명"}
-    made = quick_package(replace(DETAILS, statement="![](grid.png)"), zipped(files), samples=0)
+    made = package_of_form(replace(DETAILS, statement="![](grid.png)"), zipped(files), samples=0)
     assert editable_words(read_package(made), "ko") == (DETAILS.title, "![](grid.png)\n")
     assert made["statement/grid.png"] == b"cells"
     assert str(*made.notes) == "left out: statement.ko.md"
@@ -148,4 +148,4 @@ def test_a_typed_statement_comes_first_and_finds_its_picture():
 )
 def test_a_fault_in_a_field_is_told_in_the_forms_words(fields, cause):
     with pytest.raises(PackageError, match=cause):
-        quick_package(replace(DETAILS, **fields), zipped({"1.in": "", "1.out": ""}), samples=0)
+        package_of_form(replace(DETAILS, **fields), zipped({"1.in": "", "1.out": ""}), samples=0)

@@ -10,10 +10,15 @@ from pansa_problems.contents import Content, LazyFiles, contents_of
 from pansa_problems.documents import write_yaml
 from pansa_problems.editing import Details, changed, limit_changes, title_changes, word_changes
 from pansa_problems.languages import LANGUAGES
+from pansa_problems.limits import (
+    DEFAULT_MEMORY_MIB,
+    DEFAULT_TIME_MS,
+)
 from pansa_problems.listing import KEEP_DATA_FILE, left_out_notes
 from pansa_problems.messages import Message, message
 from pansa_problems.package import SAMPLE, SECRET, Comparison, PackageError, Protocol
 from pansa_problems.polygon import Description, find_description, polygon_package
+from pansa_problems.quantities import plain_number
 from pansa_problems.reader import read_package, read_words
 from pansa_problems.reader.additions import PANSA_YAML
 from pansa_problems.reader.metadata import FORMAT_VERSION, MAX_TITLE_LENGTH, PROBLEM_YAML
@@ -24,8 +29,6 @@ from pansa_problems.zips import TestZip, ZipStatement, ZipTest, read_test_files,
 from pansa_problems.zips.pairing import shared_folder
 from pansa_problems.zips.texts import find_pictures, read_statements
 
-DEFAULT_TIME_LIMIT_MS = 2000
-DEFAULT_MEMORY_MIB = 256
 DEFAULT_SAMPLES = 1
 
 
@@ -42,7 +45,7 @@ class Choices:
     solution_name: str = ""  # of its file, whose ending gives its language
 
 
-def quick_package(
+def package_of_form(
     details: Details,
     archive: bytes | IO[bytes],
     *,
@@ -102,7 +105,7 @@ def loose_package(
         language="en",
         title=choices.title or "",
         statement="",
-        time_limit_ms=choices.time_limit_ms or DEFAULT_TIME_LIMIT_MS,
+        time_limit_ms=choices.time_limit_ms or DEFAULT_TIME_MS,
         memory_mib=choices.memory_mib or DEFAULT_MEMORY_MIB,
     )
     return _package(tests, details, ignore_prompts=not choices.keep_prompts)
@@ -210,7 +213,7 @@ def _settings(tests: TestZip, ignore_prompts: bool) -> dict[str, bytes]:
     if not tests.checker:
         additions["comparison"] = (tests.comparison or Comparison.LINES).value
     elif tests.checker.protocol is Protocol.TESTLIB:
-        scale = {"full_points": _number(tests.full_points)} if tests.full_points else {}
+        scale = {"full_points": plain_number(tests.full_points)} if tests.full_points else {}
         additions["protocols"] = {"output_validator": Protocol.TESTLIB.value, **scale}
     if tests.solution:
         additions["reference"] = _solution_name(tests)
@@ -223,10 +226,12 @@ def _settings(tests: TestZip, ignore_prompts: bool) -> dict[str, bytes]:
         group["output_validator_args"] = list(tests.checker_args)
     if tests.subtasks:
         metadata["type"] = "scoring"
-        groups[SECRET]["max_score"] = _number(sum((s.points for s in tests.subtasks), Decimal(0)))
+        groups[SECRET]["max_score"] = plain_number(
+            sum((s.points for s in tests.subtasks), Decimal(0))
+        )
     folders = _subtask_folders(tests)
     for folder, subtask in zip(folders, tests.subtasks, strict=True):
-        groups[folder] = {"max_score": _number(subtask.points)}
+        groups[folder] = {"max_score": plain_number(subtask.points)}
         if tests.checker and gives_points(tests.checker):
             groups[folder]["score_aggregation"] = "min"
         if subtask.requires:
@@ -234,10 +239,6 @@ def _settings(tests: TestZip, ignore_prompts: bool) -> dict[str, bytes]:
     documents = {f"data/{name}/test_group.yaml": group for name, group in groups.items() if group}
     documents |= {PROBLEM_YAML: metadata, PANSA_YAML: additions}
     return {path: write_yaml(document) for path, document in documents.items()}
-
-
-def _number(points: Decimal) -> int | float:
-    return int(points) if points == int(points) else float(points)
 
 
 def _subtask_folders(tests: TestZip) -> list[str]:
