@@ -1,12 +1,15 @@
 """Does anything get lost or misgraded when things break?
 
-Streams submissions with known verdicts to PostgreSQL, Redis, a web server and three workers, and
-meanwhile inflicts each fault of tests/support/faults.py in turn. Then it checks that each
-acknowledged submission has exactly one result, the right one. For how soon work resumed, it gives
-the longest time from a submission's first try, answered or not, to its verdict. Last, it kills the
-whole of a `pansa serve` on SQLite, and starts it again. It fails if any of this took over 30 s.
+Streams submissions with known verdicts, in Python, C and Java, to a course's assignments. They go
+to PostgreSQL, Redis, a web server and two workers of two slots, and meanwhile each fault of
+tests/support/faults.py is inflicted in turn. The faults hit a long grading, which shares idle
+cores, a C++ compiler, and a problem's first build. Then it checks that each acknowledged submission
+has exactly one result, the right one, and that the gradebook is right. For how soon work resumed,
+it gives the longest time from a submission's first try, answered or not, to its verdict. Last, it
+kills the whole of a `pansa serve` on SQLite, and starts it again. It fails if any of this took over
+30 s.
 
-    python benchmarks/faults.py            # 5,000 submissions and 100 faults, in about 9 minutes
+    python benchmarks/faults.py            # 3,000 submissions and 99 faults, in about 9 minutes
     python benchmarks/faults.py --short    # 200 and 11
 """
 
@@ -22,13 +25,14 @@ from contextlib import suppress
 from pathlib import Path
 
 import stage
+from fault_stream import Term
 from sqlalchemy import func, select
 
 from pansa_service.queue.leases import LEASE_MS
 from pansa_service.storage.models import Job, Judging
 from tests.support.faults import Installation, Ledger, Stream, await_empty_queue, catch
 
-SUBMISSIONS_PER_S = 10  # about what two cores can grade between the faults
+SUBMISSIONS_PER_S = 6  # two cores grade that between the faults, and are sometimes idle
 USERS = 5
 RESUMED_WITHIN_S = 30
 
@@ -67,18 +71,19 @@ FAULTS = {
 }
 
 
-def run(pansa, submissions, faults):
-    """Gives each fault's name and the submission that was in mid-grading."""
+def run(pansa, term, submissions, faults):
+    """Gives each fault's name and the submission whose work it hit."""
     each, caught = (submissions - faults) // USERS, []
     streams = [
         Stream(
             pansa.ledger,
-            pansa.cluster.user(f"user {number}", admin=True),  # so that no rate limit applies
+            learner,
             pause_s=USERS / SUBMISSIONS_PER_S,
-            count=each,
+            sendings=term.sendings(number, each),
         )
-        for number in range(USERS)
+        for number, learner in enumerate(term.learners)
     ]
+    catches = itertools.cycle((term.catch_tests, term.catch_compiler, term.catch_build))
     began = time.monotonic()
     for stream in streams:
         pansa.enter_context(stream)
@@ -87,9 +92,9 @@ def run(pansa, submissions, faults):
     ):
         due_at = began + number / faults * submissions / SUBMISSIONS_PER_S
         time.sleep(max(due_at - time.monotonic(), 0))
-        job = pansa.catch()
+        job, waiting = next(catches)()
         inflict(pansa, job)
-        caught.append((name, job.subject_id))
+        caught.append((name, waiting))
         print(f"{number + 1:3} {name}; {len(pansa.ledger.sent)} sent", file=sys.stderr)
     for stream in streams:
         stream.join()
@@ -109,15 +114,18 @@ def drain(service):
             return
 
 
-def report(pansa, caught):
+def report(pansa, term, caught):
     sent, findings = pansa.ledger.sent, pansa.ledger.audit(pansa.service)
+    if grades := term.wrong_grades():
+        findings["misgraded"] = grades
     with pansa.service.database.read() as session:
         rows = session.execute(select(Judging.submission_id, Judging.created_at))
         ended = {id_: moment.timestamp() for id_, moment in rows if id_ in sent}
+        shared = sum(bool(it.shared_tests) for it in session.scalars(select(Judging.result)))
     waits = {id_: moment - sent[id_].first_tried_at for id_, moment in ended.items()}
-    print(f"{len(sent)} submissions acknowledged, {len(caught)} faults")
-    for name in ("lost", "doubled", "unasked", "wrong"):
-        print(f"  {name:8} {len(findings.get(name, ()))}", *findings.get(name, ())[:10])
+    print(f"{len(sent)} submissions acknowledged, {len(caught)} faults, {shared} shared cores")
+    for name in ("lost", "doubled", "unasked", "wrong", "misgraded"):
+        print(f"  {name:9} {len(findings.get(name, ()))}", *findings.get(name, ())[:10])
     print("Longest time to a verdict, of a submission in mid-grading at the fault:")
     for fault in FAULTS:
         own = [waits[id_] for name, id_ in caught if name == fault and id_ in waits]
@@ -150,11 +158,12 @@ def kill_serve(store):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--short", action="store_true")
-    submissions, faults = (200, len(FAULTS)) if parser.parse_args().short else (5000, 100)
+    submissions, faults = (200, len(FAULTS)) if parser.parse_args().short else (3000, 99)
     with stage.built_store(bundled=True) as store, tempfile.TemporaryDirectory() as name:
-        with Installation(Path(name), store, workers=3) as pansa:
+        with Installation(Path(name), store, workers=2, slots=2, **stage.UNLIMITED) as pansa:
+            term = Term(pansa, USERS, unbuilt=faults)
             began = time.monotonic()
-            is_sound = report(pansa, run(pansa, submissions, faults))
+            is_sound = report(pansa, term, run(pansa, term, submissions, faults))
             print(f"It took {time.monotonic() - began:.0f} s.")
         is_sound &= kill_serve(store)
     sys.exit(0 if is_sound else 1)

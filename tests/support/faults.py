@@ -34,6 +34,7 @@ KNOWN = [
 class Sent:
     verdict: str  # the right one
     first_tried_at: float
+    fields: dict  # of its request, other than the source
 
 
 class Ledger:
@@ -42,13 +43,13 @@ class Ledger:
     def __init__(self):
         self.sent = {}
 
-    def send(self, client, source, verdict):
+    def send(self, client, source, verdict, **fields):
         """As a careful client does: again with the same key, until it is acknowledged."""
-        sent, key = Sent(verdict, time.time()), {"Idempotency-Key": secrets.token_hex(8)}
+        sent, key = Sent(verdict, time.time(), fields), {"Idempotency-Key": secrets.token_hex(8)}
 
         def acknowledged():
             with suppress(requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
-                body = {"problem": "tiny", "source": source}
+                body = {"problem": "tiny", "source": source, **fields}
                 response = client.post("/submissions", json=body, headers=key)
                 assert response.status_code in (202, 503), response.text
                 return response.ok and response.json()["id"]
@@ -77,12 +78,15 @@ class Ledger:
 
 
 class Stream(threading.Thread):
-    """Sends the known sources, one after another, for as long as its block lasts."""
+    """Sends sources one after another, for as long as its block lasts.
 
-    def __init__(self, ledger, client, *, pause_s, count=None):
+    Each of `sendings` is a source, its verdict and the request's other fields.
+    """
+
+    def __init__(self, ledger, client, *, pause_s, sendings=None):
         super().__init__(daemon=True)
         self._ledger, self._client, self._pause_s = ledger, client, pause_s
-        self._sources = itertools.islice(itertools.cycle(KNOWN), count)
+        self._sendings = sendings or ((*known, {}) for known in itertools.cycle(KNOWN))
         self._over, self._error = threading.Event(), None
 
     def __enter__(self):
@@ -98,8 +102,8 @@ class Stream(threading.Thread):
     def run(self):
         due_at = time.monotonic()
         try:
-            for source, verdict in self._sources:
-                self._ledger.send(self._client, source, verdict)
+            for source, verdict, fields in self._sendings:
+                self._ledger.send(self._client, source, verdict, **fields)
                 due_at += self._pause_s
                 if self._over.wait(due_at - time.monotonic()):
                     return
@@ -107,15 +111,15 @@ class Stream(threading.Thread):
             self._error = error
 
 
-def job_of(service, submission_id):
+def job_of(service, subject_id, kind=JobKind.GRADE):
     with service.database.read() as session:
-        return jobs.find(session, JobKind.GRADE, submission_id)
+        return jobs.find(session, kind, subject_id)
 
 
-def freeze_on(service, submission_id, *, after_attempt=0):
-    """Stop the process that grades it, in mid-grading. Gives its job, or None if too late."""
-    while job := job_of(service, submission_id):
-        if job.attempt > after_attempt and job.progress:
+def freeze_on(service, subject_id, *, after_attempt=0, kind=JobKind.GRADE, when=lambda job: True):
+    """Stop the process that works on it, in the middle. Gives its job, or None if too late."""
+    while job := job_of(service, subject_id, kind):
+        if job.attempt > after_attempt and job.progress and when(job):
             # While we hold the row, the process can neither finish nor be stopped holding it.
             same = select(Job.id).where(Lease.of(job).is_current).with_for_update()
             with service.database.write() as session, suppress(psutil.NoSuchProcess):
@@ -131,9 +135,11 @@ def _stop(process):
     wait_until(lambda: process.status() == psutil.STATUS_STOPPED, "it has stopped", pause_s=0.005)
 
 
-def catch(service, ledger, client, source=SLOW):
+def catch(service, ledger, client, source=SLOW, **fields):
     """The job of a new, right submission, whose process is now stopped in mid-grading."""
-    return wait_until(lambda: freeze_on(service, ledger.send(client, source, "AC")), "it is caught")
+    return wait_until(
+        lambda: freeze_on(service, ledger.send(client, source, "AC", **fields)), "it is caught"
+    )
 
 
 def await_empty_queue(service):
@@ -145,14 +151,17 @@ def await_empty_queue(service):
 
 
 class Installation(ExitStack):
-    """PostgreSQL, Redis, a web server and workers of one slot each. Each fault also repairs."""
+    """PostgreSQL, Redis, a web server and workers. Each fault also repairs."""
 
-    def __init__(self, folder, store, *, workers):
+    def __init__(self, folder, store, *, workers, slots=1, **settings):
         super().__init__()
+        self._slots = slots
         try:
             self.postgres, self.redis = self.enter_context(Postgres()), self.enter_context(Redis())
             urls = {"database_url": self.postgres.new_database(), "redis_url": self.redis.url}
-            self.cluster = self.enter_context(Cluster(folder, store, diagnoses_per_hour=0, **urls))
+            self.cluster = self.enter_context(
+                Cluster(folder, store, diagnoses_per_hour=0, **urls, **settings)
+            )
             self.service, self.ledger = self.cluster.service, Ledger()
             self.web = self.cluster.start("web", "--port", self.cluster.port)
             self.workers = [self._new_worker() for _ in range(workers)]
@@ -165,8 +174,8 @@ class Installation(ExitStack):
             self.close()
             raise
 
-    def catch(self, source=SLOW):
-        return catch(self.service, self.ledger, self.admin, source)
+    def catch(self, source=SLOW, **fields):
+        return catch(self.service, self.ledger, self.admin, source, **fields)
 
     def worker_of(self, job):
         return next(w for w in self.workers if job.pid in {p.pid for p in w.family()})
@@ -227,7 +236,7 @@ class Installation(ExitStack):
             server.start()
 
     def _new_worker(self):
-        return self.cluster.start("worker", "--workers", 1)
+        return self.cluster.start("worker", "--workers", self._slots)
 
     def _replace(self, worker):
         self.workers[self.workers.index(worker)] = self._new_worker()
