@@ -74,7 +74,7 @@ class _Supervisor:
             return Worker(settings, abilities, slots).run()
 
         self._children.start("worker", work)
-        start_web(self._children, settings, listener, settings.web_processes)
+        start_web(self._children, settings, listener)
 
     def await_ready(self, first_tests: FirstTests) -> bool:
         """Waits for the first tests and for the worker. False if it was stopped first."""
