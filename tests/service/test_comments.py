@@ -72,7 +72,8 @@ def test_two_assistants_do_not_both_answer(course, clock, sent):
     clock.set(hours=3)
     seen = say(course.ann, sent, "Second.").json["version"]
     clock.set(hours=4)
-    send(course.ann, round="hw", hours=4)
+    send(course.ann, hours=4)  # from the problem's own page
+    send(course.bob, hours=-1)
 
     assert move(course.assistant, sent, "take", based_on=seen).json["request"]["helper"] == "lee"
     assert move(course.assistant, sent, "take", based_on=seen).status_code == 200
@@ -84,6 +85,7 @@ def test_two_assistants_do_not_both_answer(course, clock, sent):
     (answered,) = course.teacher.get("/courses/cs1/help").json["answered"]
     assert (answered["helper"], answered["question"]) == ("lee", "Second.")
     assert answered["solved_since"]
+    assert not course.teacher.get("/courses/cs1/help").json["items"][0]["solved_since"]
     assert move(course.teacher, sent, "take").status_code == 409
 
     for _ in range(2):
@@ -99,7 +101,9 @@ def test_staff_do_not_close_a_question_that_they_have_not_read(course, sent):
     latest = say(course.ann, sent, "And line 2?").json["version"]
     assert say(course.assistant, sent, "Because.", based_on=seen).status_code == 409
     assert move(course.assistant, sent, "close", based_on=seen).status_code == 409
-    assert waiting(course) == [("ann", None)]
+    assert "Why? Waits for help 1 more comment" in Tab(course.site, course.assistant).text(
+        "/courses/cs1/help", "#queue"
+    )
     assert say(course.assistant, sent, "Because.", based_on=latest).status_code == 201
     assert waiting(course) == []
 

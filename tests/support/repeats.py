@@ -15,6 +15,7 @@ _REPEATS = re.compile(
             r"test_each_known_approach.*(scatter_from_live_cells|scan_second_rectangles)",
             r"test_each_known_approach.*(padded_prefix_sums|all_big_integers|two_big_integers)",
             r"test_a_failure_that_only_a_hidden_test_shows.*\[postgresql",
+            r"test_(a_group_and_its_note_hold|different_results_that_deviate).*\[postgresql",
             r"test_it_resumes_after_sigkill\[no Redis",
         )
     )

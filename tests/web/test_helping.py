@@ -61,6 +61,7 @@ def test_a_question_goes_from_a_line_to_the_queue_and_its_answer_to_the_front_pa
     expect(ann.locator("#L2 + .remark")).to_have_attribute("data-text", MARKUP)
     expect(ann.locator(".said")).to_have_text([MARKUP])
     expect(ann.locator("textarea")).to_be_empty()
+    ann.wait_for_load_state()
     assert ann.text_content("#source code") == WRONG
     assert_nothing_cut(ann)
 
@@ -71,6 +72,7 @@ def test_a_question_goes_from_a_line_to_the_queue_and_its_answer_to_the_front_pa
     expect(lee.locator("del")).to_have_text("print(0)")
     lee.goto("/")
     lee.get_by_text("1 request for help waits").click()
+    lee.wait_for_url("**/help")  # and for its styles, which the next line measures
     assert_nothing_cut(lee)
     button(lee, "Take it").click()
     expect(lee.locator("#thread")).to_contain_text("Taken by lee")
@@ -81,6 +83,6 @@ def test_a_question_goes_from_a_line_to_the_queue_and_its_answer_to_the_front_pa
     ann.goto("/")
     expect(ann.locator("#inbox")).to_contain_text("Unread")
     ann.click("#inbox a")
-    expect(ann.locator(".said").last).to_have_text("Drop abs.")
+    expect(ann.locator("#thread .said").last).to_have_text("Drop abs.")
     ann.goto("/")
     expect(ann.locator("#inbox")).not_to_contain_text("Unread")

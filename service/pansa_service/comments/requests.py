@@ -1,10 +1,12 @@
 """A course's queue of requests for help, and taking, releasing and closing one."""
 
+from collections.abc import Sequence
+from datetime import datetime
 from enum import StrEnum
 
 from pydantic import Field
-from sqlalchemy import ColumnElement, exists, func, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy.orm import Session
 
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.advice import withholds_advice
@@ -30,24 +32,14 @@ MAX_ANSWERED = 20
 EXCERPT_LENGTH = 200
 
 IS_WAITING = Thread.asked_at.is_not(None) & Thread.answered_at.is_(None)
-_Later = aliased(Submission)
-_IS_SOLVED_SINCE = exists().where(
-    _Later.user_id == Submission.user_id,
-    _Later.problem_id == Submission.problem_id,
-    _Later.verdict == Verdict.AC,
-    _Later.created_at > Thread.asked_at,
-    # Other work of the learner's may be no business of this course.
-    _Later.round_id.is_not_distinct_from(Submission.round_id),
-    _Later.courses.is_not_distinct_from(Submission.courses),
+_QUESTIONS = select(Comment.text).where(
+    Comment.submission_id == Thread.submission_id,
+    Comment.created_at >= Thread.asked_at,
+    IS_SHOWN,
+    ~Comment.by_staff,
 )
-_QUESTION = (
-    select(Comment.text)
-    .where(Comment.submission_id == Thread.submission_id, IS_SHOWN, ~Comment.by_staff)
-    .where(Comment.created_at >= Thread.asked_at)
-    .order_by(Comment.id)
-    .limit(1)
-    .scalar_subquery()
-)
+_FIRST_QUESTION = _QUESTIONS.order_by(Comment.id).limit(1).scalar_subquery()
+_FOLLOW_UPS = _QUESTIONS.with_only_columns(func.count(Comment.id) - 1).scalar_subquery()
 
 
 class Step(StrEnum):
@@ -64,11 +56,12 @@ class QueuedRequest(View):
     problem: str
     problem_titles: dict[str, str]
     question: str = Field(description="Its start")
+    follow_ups: int = Field(description="The further comments that the learner has added to it")
     asked_at: When
     taken_at: When | None
     answered_at: When | None
     helper: str | None = Field(description="Who has taken or answered it")
-    solved_since: bool = Field(description="The learner was accepted after asking")
+    solved_since: bool = Field(description="The learner's work for this course was accepted since")
     version: int
 
 
@@ -82,21 +75,21 @@ class HelpQueue(View):
 def get_queue(service: Service, viewer: Viewer, slug: str) -> HelpQueue:
     with service.database.read() as session:
         course_id = find_course(session, viewer, slug, ASSIST_COURSE).id
+        in_course = Round.course_id == course_id
         member = (Member.course_id == course_id) & (Member.user_id == Submission.user_id)
         query = (
-            select(Thread, Submission, Member.display_name, Member.student_id)
-            .add_columns(_QUESTION, _IS_SOLVED_SINCE)
+            select(Thread, Submission, Member, _FIRST_QUESTION, _FOLLOW_UPS)
             .select_from(Thread)
             .join(Submission, Submission.id == Thread.submission_id)
             .join(Member, member)
-            .where(work_in(Round.course_id == course_id))
+            .where(work_in(in_course))
         )
         waiting = query.where(IS_WAITING).order_by(Thread.asked_at, Thread.submission_id)
         answered = query.where(Thread.answered_at.is_not(None)).order_by(Thread.answered_at.desc())
         return HelpQueue(
-            waiting=count_waiting(session, Round.course_id == course_id),
-            items=[_queued(*row) for row in session.execute(waiting.limit(MAX_LISTED))],
-            answered=[_queued(*row) for row in session.execute(answered.limit(MAX_ANSWERED))],
+            waiting=count_waiting(session, in_course),
+            items=_listed(session, waiting.limit(MAX_LISTED), in_course),
+            answered=_listed(session, answered.limit(MAX_ANSWERED), in_course),
         )
 
 
@@ -148,30 +141,47 @@ def _move(thread: Thread, user_id: int, step: Step, based_on: int | None) -> Non
             thread.helper_id, thread.answered_at = user_id, utc_now()
 
 
-def _queued(
-    thread: Thread,
-    submission: Submission,
-    display_name: str | None,
-    student_id: str | None,
-    question: str | None,
-    is_solved_since: bool,
-) -> QueuedRequest:
-    assert thread.asked_at
-    return QueuedRequest(
-        submission=submission.id,
-        user=submission.user.name,
-        display_name=display_name,
-        student_id=student_id,
-        problem=submission.problem.slug,
-        problem_titles=submission.problem.titles,
-        question=excerpt(question or ""),
-        asked_at=thread.asked_at,
-        taken_at=thread.taken_at,
-        answered_at=thread.answered_at,
-        helper=thread.helper.name if thread.helper else None,
-        solved_since=is_solved_since,
-        version=thread.version,
+def _listed(
+    session: Session,
+    query: Select[Thread, Submission, Member, str | None, int],
+    rounds: ColumnElement[bool],
+) -> list[QueuedRequest]:
+    rows = session.execute(query).all()
+    solved_at = _last_solved(session, [row.Submission for row in rows], rounds)
+    return [
+        QueuedRequest(
+            submission=sent.id,
+            user=sent.user.name,
+            display_name=member.display_name,
+            student_id=member.student_id,
+            problem=sent.problem.slug,
+            problem_titles=sent.problem.titles,
+            question=excerpt(question or ""),
+            follow_ups=follow_ups,
+            asked_at=asked_at,
+            taken_at=thread.taken_at,
+            answered_at=thread.answered_at,
+            helper=thread.helper.name if thread.helper else None,
+            solved_since=solved_at.get((sent.user_id, sent.problem_id), asked_at) > asked_at,
+            version=thread.version,
+        )
+        for thread, sent, member, question, follow_ups in rows
+        if (asked_at := thread.asked_at)
+    ]
+
+
+def _last_solved(
+    session: Session, asked_on: Sequence[Submission], rounds: ColumnElement[bool]
+) -> dict[tuple[int, int], datetime]:
+    """By the user's and the problem's ids. Work outside these rounds is not the staff's to know."""
+    query = (
+        select(Submission.user_id, Submission.problem_id, func.max(Submission.created_at))
+        .where(Submission.user_id.in_({it.user_id for it in asked_on}))
+        .where(Submission.problem_id.in_({it.problem_id for it in asked_on}))
+        .where(Submission.verdict == Verdict.AC, work_in(rounds))
+        .group_by(Submission.user_id, Submission.problem_id)
     )
+    return {(user_id, problem_id): at for user_id, problem_id, at in session.execute(query)}
 
 
 def excerpt(text: str) -> str:

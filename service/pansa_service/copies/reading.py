@@ -60,12 +60,6 @@ class PairView(View):
     sides: list[MatchedSource] = Field(description="In the order in which they were sent")
 
 
-def first_problem(service: Service, viewer: Viewer, slug: str) -> str | None:
-    with service.database.read() as session:
-        entries = find_round(session, viewer, slug, ASSIST_ROUND).problems
-        return entries[0].problem.slug if entries else None
-
-
 def get_similarity(
     service: Service, viewer: Viewer, slug: str, problem: str, *, wait_s: float = 0
 ) -> Similarity:

@@ -106,6 +106,13 @@ class RoundView(View):
         return next((entry for entry in self.problems if entry.problem == problem), None)
 
 
+def first_problem(service: Service, viewer: Viewer, slug: str) -> str | None:
+    """For the round's staff, whose tabs open on it."""
+    with service.database.read() as session:
+        entries = find_round(session, viewer, slug, ASSIST_ROUND).problems
+        return entries[0].problem.slug if entries else None
+
+
 def get_round(service: Service, viewer: Viewer, slug: str) -> RoundView:
     require(viewer, READ_SITE, service.settings)
     with service.database.read() as session:

@@ -12,10 +12,9 @@ from pansa_service.bugs.notes import (
     write_note,
 )
 from pansa_service.bugs.reading import get_bug, get_bugs
-from pansa_service.copies.reading import first_problem
 from pansa_service.errors import Conflict, Invalid, TooMany
 from pansa_service.http.context import current_service
-from pansa_service.rounds.reading import get_round
+from pansa_service.rounds.reading import first_problem, get_round
 from pansa_service.web import forms
 from pansa_service.web.addresses import see_other
 from pansa_service.web.errors import explain, form_again

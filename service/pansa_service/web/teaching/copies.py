@@ -3,9 +3,9 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from pansa_service.copies.reading import first_problem, get_pair, get_similarity
+from pansa_service.copies.reading import get_pair, get_similarity
 from pansa_service.http.context import current_service
-from pansa_service.rounds.reading import get_round
+from pansa_service.rounds.reading import first_problem, get_round
 from pansa_service.web.addresses import see_other
 from pansa_service.web.identity import viewer
 
