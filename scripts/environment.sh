@@ -1,5 +1,6 @@
-# Shared by scripts/serve and scripts/test, which set $root first. `install LOCK` sets $venv to a
-# virtual environment with Pansa and the pinned packages, and does nothing else if it has them.
+# Shared by scripts/serve and scripts/test, which set $root first. `install LOCK [PIP_OPTION...]`
+# sets $venv to a virtual environment with Pansa and the pinned packages, and does nothing else if
+# it has them.
 
 fail() {
     printf '%s\n' "$@" >&2
@@ -25,6 +26,7 @@ find_python() {
         if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
             too_old=${too_old:-" $python is only $version."}
         elif "$python" -c 'import ensurepip, venv' 2>/dev/null; then
+            [ -n "${PYTHON:-}" ] || [ -z "${prefers_system_build:-}" ] || take_system_build
             return
         else
             without_venv=${without_venv:-$version}
@@ -35,6 +37,14 @@ find_python() {
     fail "Pansa needs Python 3.11 or later.$too_old" \
         "Install one (on Debian and Ubuntu: sudo apt install python3 python3-venv)," \
         "or give its path in the variable PYTHON."
+}
+
+# The distribution's build of the same $version is optimised. It takes a quarter less time than
+# one that was compiled with the defaults, as pyenv's are.
+take_system_build() {
+    if "/usr/bin/python$version" -c 'import ensurepip, venv' 2>/dev/null; then
+        python=/usr/bin/python$version
+    fi
 }
 
 # In the checkout, unless that or its environment is someone else's.
@@ -65,6 +75,7 @@ install() {
     unset PYTHONDONTWRITEBYTECODE PYTHONHOME
     choose_venv
     lock=$root/requirements/$1.txt stamp=$venv/installed-$1
+    shift
     is_installed && return
     "$venv/bin/python" -m pip --version >/dev/null 2>&1 && python="" || find_python
     mkdir -p "$venv" || fail "Set XDG_CACHE_HOME to a folder that you can write."
@@ -77,7 +88,7 @@ install() {
             rm -f "$venv"/bin/python* "$venv"/installed-*
             "$python" -m venv "$venv" || exit
         fi
-        set -- "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-deps
+        set -- "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-deps "$@"
         "$@" --requirement "$lock" && "$@" --no-build-isolation --editable "$root" &&
             fingerprint >"$stamp"
     ) 9>"$venv/install.lock" ||

@@ -17,6 +17,8 @@ from tests.support.site import PASSWORD
 # Not localhost, which browsers trust as they do HTTPS.
 HOST_NAME = "classroom.test"
 PATIENCE_MS = 60_000
+# The first is the same engine without a browser's windows, and costs far less.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 # No page depends on these. Chromium otherwise keeps a renderer busy for its own toolbar.
 _COSTLY_FEATURES = (
     *("RenderDocument", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI"),
@@ -45,9 +47,7 @@ _FIND_CUT = """() => {
 
 @contextmanager
 def launch_chromium():
-    path = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
+    path = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     if path is None:
         pytest.skip("Install Chromium (the package chromium) to run the browser tests.")
     expect.set_options(timeout=PATIENCE_MS)
