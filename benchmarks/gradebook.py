@@ -1,6 +1,6 @@
 """How long does the gradebook of 500 learners by 60 problems take, with 100,000 submissions?
 
-It is the last week of a term, in which two rounds have not ended for everyone.
+Nothing is kept between requests, so a read after a rejudge takes as long as any other.
 
 python benchmarks/gradebook.py [--sqlite]
 """
@@ -11,11 +11,9 @@ import random
 from datetime import timedelta
 from statistics import median
 
-import psutil
 import stage
 from sqlalchemy import insert, select, text
 
-from pansa_service.storage import counters
 from pansa_service.storage.columns import utc_now
 from pansa_service.storage.models import (
     Course,
@@ -33,6 +31,7 @@ LEARNERS, ROUNDS, PROBLEMS_A_ROUND, SUBMISSIONS = 500, 12, 5, 100_000
 EXAMS = (5, 11)  # the other rounds are assignments, one a week
 DAY, HOUR = timedelta(days=1), timedelta(hours=1)
 SOURCE = stage.RIGHT + "# a line of a learner's program\n" * 15
+GRADEBOOKS = ("/api/v1/courses/cs1/gradebook", "/courses/cs1/gradebook")
 
 
 def add(session, model, rows):
@@ -115,22 +114,26 @@ def prepare(cluster):
             )
 
 
-def as_after_a_rejudge(cluster):
-    """The web server then reads the ended rounds again, as it does after a restart."""
-    with cluster.service.database.write() as session:
-        counters.add(session, {counters.REJUDGES_APPLIED: 1})
+def load(client, path):
+    client.http.get(client.url + path).raise_for_status()
 
 
-def measure(client, web, path, times, before_each=lambda: None, label=""):
-    def load():
-        client.http.get(client.url + path).raise_for_status()
+def measure_first(cluster, client, path, times):
+    """A new web server's first request also compiles its templates and its queries."""
+    taken = []
+    for _ in range(times):
+        web = cluster.start_web()
+        taken.append(stage.timed_ms(lambda: load(client, path)))
+        web.stop()
+    print(f"{path}, first after a restart: median {median(taken):.0f} ms", flush=True)
 
-    load()  # the first request also compiles the templates and the queries
-    before = sum(psutil.Process(web.pid).cpu_times()[:2])
-    taken = [before_each() or stage.timed_ms(load) for _ in range(times)]
-    cpu_ms = (sum(psutil.Process(web.pid).cpu_times()[:2]) - before) * 1000 / times
-    figures = f"median {median(taken):.0f} ms, web server's CPU {cpu_ms:.0f} ms"
-    print(f"{path}{label}: {figures}", flush=True)
+
+def measure(client, web, path, times):
+    load(client, path)
+    before = stage.cpu_s(web.pid)
+    taken = [stage.timed_ms(lambda: load(client, path)) for _ in range(times)]
+    cpu_ms = (stage.cpu_s(web.pid) - before) * 1000 / times
+    print(f"{path}: median {median(taken):.0f} ms, web server's CPU {cpu_ms:.0f} ms", flush=True)
 
 
 def main():
@@ -144,10 +147,11 @@ def main():
         assistant = cluster.user("assistant")
         prepare(cluster)
         os.sync()  # or the disk would still be busy with the rows
+        for path in GRADEBOOKS:
+            measure_first(cluster, assistant, path, 3)
         web = cluster.start_web()
-        for path in ("/api/v1/courses/cs1/gradebook", "/courses/cs1/gradebook"):
+        for path in GRADEBOOKS:
             measure(assistant, web, path, 15)
-            measure(assistant, web, path, 15, lambda: as_after_a_rejudge(cluster), ", nothing kept")
         for path in (
             *("/rounds/week-0/scores", "/submissions"),
             *("/api/v1/submissions?round=week-11", "/api/v1/submissions?round=week-0"),

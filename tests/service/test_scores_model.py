@@ -22,6 +22,7 @@ from tests.support.results import copy_tiny, stored
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 PROBLEMS = ("tiny", "two", "three")
+KINDS = ("assignment", "assignment", "exam") * 2 + ("contest",)  # a contest has ICPC scoring
 
 
 @dataclass
@@ -76,7 +77,8 @@ def expected_cell(plan, user, problem, everything):
             flags |= {"pending", "judge_errors"} if sent.result == "JE" else {"pending"}
             continue
         verdict, score, most = sent.result
-        share = Fraction(score) / Fraction(most) if Fraction(most) else Fraction(verdict == "AC")
+        is_shared = Fraction(most) and plan.kind != "contest"
+        share = Fraction(score) / Fraction(most) if is_shared else Fraction(verdict == "AC")
         days = next(days for days in count() if sent.time <= due + days * DAY)
         kept = max(0, 1 - days * Fraction(plan.percent) / 100)
         cents = int(Fraction(plan.points[problem]) * share * kept * 100 + Fraction(1, 2))
@@ -86,7 +88,7 @@ def expected_cell(plan, user, problem, everything):
 
 
 def random_plan(dice, number):
-    kind = "exam" if number % 3 == 2 else "assignment"
+    kind = KINDS[number]
     points = {
         problem: dice.choice(("10", "0.15", "7.5", "33.33", "100", "0"))
         for problem in dice.sample(PROBLEMS, dice.randint(2, 3))
@@ -95,6 +97,8 @@ def random_plan(dice, number):
     if kind == "exam":
         return Plan(f"r{number}", kind, points, opens, opens + 3 * HOUR, duration=2 * HOUR)
     due = opens + dice.choice((1, 3)) * DAY
+    if kind == "contest":
+        return Plan(f"r{number}", kind, points, opens, due)
     closes = dice.choice((None, due, due + 2 * DAY + HOUR))
     percent = dice.choice(("0", "10", "12.5", "33.33", "60"))
     return Plan(f"r{number}", kind, points, opens, due, closes, percent)
@@ -130,7 +134,8 @@ class Term:
             self.learners[name] = course.site.user(name)
             course.add(name, "learner")
         copy_tiny(course.site, *PROBLEMS[1:])
-        self.plans, self.sent = [random_plan(self.dice, number) for number in range(6)], []
+        self.plans = [random_plan(self.dice, number) for number in range(len(KINDS))]
+        self.sent = []
         for plan in self.plans:
             self.hold(plan)
 
@@ -257,14 +262,14 @@ def exact(number):
 
 
 def test_scores_are_those_of_the_model(course, clock, monkeypatch, database):
-    monkeypatch.setattr(marks, "_LONGEST_LIST", 1)  # so that four learners are a large class
+    monkeypatch.setattr(marks, "_MOST_LISTED_USERS", 1)  # so that four learners are a large class
     term = Term(course, clock, seed=database)
     clock.set(days=30)
     apply_rejudge = term.preview_rejudge()
     term.check("/courses/cs1/gradebook")
 
     apply_rejudge()
-    term.check("/courses/cs1/gradebook")  # which has kept what it could of the ended rounds
+    term.check("/courses/cs1/gradebook")
     term.settle()
     term.check("/courses/cs1/gradebook")
 

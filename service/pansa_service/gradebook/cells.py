@@ -15,9 +15,9 @@ from pansa_service.access.permissions import ASSIST_ROUND
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_submissions
 from pansa_service.access.windows import NEVER, Window
-from pansa_service.gradebook.grids import GradedProblem, graded_round, is_unsettled
+from pansa_service.gradebook.grids import GradedProblem, graded_round
 from pansa_service.rounds.finding import Participant, find_entry, find_participant, find_round
-from pansa_service.rounds.marks import Mark, counts, earned, marks_of, share_of, windows_of
+from pansa_service.rounds.marks import NO_MARK, Mark, counts, earned, marks_of, share_of, windows_of
 from pansa_service.service import Service
 from pansa_service.storage.models import Override, Round, RoundKind, RoundProblem, Submission
 from pansa_service.storage.states import Status
@@ -46,7 +46,7 @@ class Place:
 
     def mark(self, session: Session) -> Mark:
         marks = marks_of(session, self.round, [self.learner.user_id])
-        return marks.get((self.learner.user_id, self.entry.problem_id), Mark())
+        return marks.get((self.learner.user_id, self.entry.problem_id), NO_MARK)
 
     def override(self, session: Session) -> Override | None:
         return session.get(Override, (self.round.id, self.learner.user_id, self.entry.problem_id))
@@ -125,7 +125,7 @@ def read_cell(service: Service, viewer: Viewer, address: Address) -> CellView:
             ends_at=window.ends_at if window.ends_at < NEVER else None,
             points=mark.points,
             earned=next(counted, None),
-            pending=is_unsettled(mark),
+            pending=mark.is_unsettled,
             override=OverrideView.model_validate(override) if override else None,
             version=version_of(override),
             submissions=weighed,

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pydantic import Field
 
 from pansa_problems.quantities import plain_number
-from pansa_service.gradebook.grids import GradedRound, Grid, Row, is_unsettled
+from pansa_service.gradebook.grids import GradedRound, Grid, Row
 from pansa_service.views import Score, View
 
 _number = lru_cache(maxsize=4096)(plain_number)
@@ -42,11 +42,10 @@ def scores_of(grid: Grid) -> Scores:
 
 
 def _learner_scores(row: Row, slugs: list[str]) -> LearnerScores:
-    marks = [mark for in_round in row.marks for mark in in_round]
     flagged = [
         (place, mark)
-        for place, mark in enumerate(marks)
-        if mark and (mark.late or mark.pending or mark.overridden)
+        for place, mark in enumerate(row.marks)
+        if mark.late or mark.pending or mark.overridden
     ]
     return LearnerScores(
         user=row.learner.name,
@@ -55,9 +54,9 @@ def _learner_scores(row: Row, slugs: list[str]) -> LearnerScores:
         email=row.learner.email,
         total=plain_number(row.total),
         totals=dict(zip(slugs, map(_number, row.totals), strict=True)),
-        points=[None if not it or it.points is None else _number(it.points) for it in marks],
+        points=[None if it.points is None else _number(it.points) for it in row.marks],
         late=[place for place, mark in flagged if mark.late and not mark.overridden],
         overridden=[place for place, mark in flagged if mark.overridden],
-        pending=[place for place, mark in flagged if is_unsettled(mark)],
-        judge_errors=[place for place, mark in flagged if is_unsettled(mark) and mark.judge_error],
+        pending=[place for place, mark in flagged if mark.is_unsettled],
+        judge_errors=[place for place, mark in flagged if mark.is_unsettled and mark.judge_error],
     )

@@ -6,11 +6,12 @@ Moodle wants one row of headings and then only learners, so a warning goes in a 
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
 
 from pansa_problems.messages import Message, message
 from pansa_problems.quantities import rounded_score
 from pansa_service.access.viewer import Viewer
-from pansa_service.gradebook.grids import Grid, Row, count_unsettled, is_unsettled, read_grid
+from pansa_service.gradebook.grids import Grid, Row, count_unsettled, read_grid
 from pansa_service.gradebook.scopes import Scope
 from pansa_service.gradebook.spreadsheets import Value, as_csv, as_workbook
 from pansa_service.operations import audit
@@ -43,7 +44,7 @@ class Export:
 def export_grades(
     service: Service, viewer: Viewer, scope: Scope, format_: Format, language: str
 ) -> Export:
-    grid = read_grid(service, viewer, scope, afresh=True)
+    grid = read_grid(service, viewer, scope)
     table = [_headings(grid, language), *(_values(grid, row, language) for row in grid.rows)]
     if format_ == Format.CSV:
         content = as_csv(table)
@@ -81,11 +82,13 @@ def _headings(grid: Grid, language: str) -> list[Value]:
 
 def _values(grid: Grid, row: Row, language: str) -> list[Value]:
     values, warnings = [*learner_values(row.learner), row.learner.email], []
-    for round_, marks, total in zip(grid.rounds, row.marks, row.totals, strict=True):
-        values += [mark.points if mark else None for mark in marks]
+    unwritten = iter(row.marks)
+    for round_, total in zip(grid.rounds, row.totals, strict=True):
+        marks = list(islice(unwritten, len(round_.problems)))
+        values += [mark.points for mark in marks]
         values.append(rounded_score(total))
         for problem, mark in zip(round_.problems, marks, strict=True):
-            if mark and is_unsettled(mark):
+            if mark.is_unsettled:
                 cause = warning(is_judge_error=mark.judge_error).render(language)
                 warnings.append(f"{cause}: {round_.slug} {problem.label}")
     if grid.scope.kind == "course":

@@ -1,19 +1,24 @@
 """The gradebook: a row for each learner, with a mark for each problem of each round."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import repeat, starmap
+from typing import TypeVar
 
 from pansa_service.access.viewer import Viewer
 from pansa_service.gradebook.scopes import Scope, find_scope
 from pansa_service.gradebook.tallies import tally
 from pansa_service.names import search_key
 from pansa_service.rounds.finding import Participant, label
-from pansa_service.rounds.marks import Columns, Mark
+from pansa_service.rounds.marks import NO_MARK, Columns, Mark
 from pansa_service.service import Service
 from pansa_service.storage.models import Round, RoundKind
 from pansa_service.views import Score, View
 
 _ZERO = Decimal(0)
+
+T = TypeVar("T")
 
 
 class GradedProblem(View):
@@ -33,11 +38,9 @@ class GradedRound(View):
 
 @dataclass(frozen=True)
 class Row:
-    """Both lists follow the grid's rounds. A skipped problem's mark is None."""
-
     learner: Participant
-    marks: list[list[Mark | None]]
-    totals: list[Decimal]
+    marks: Sequence[Mark]  # for each problem of each round; a skipped one has `NO_MARK`
+    totals: Sequence[Decimal]  # for each round
 
     @property
     def total(self) -> Decimal:
@@ -57,27 +60,17 @@ class Grid:
 
 
 def read_grid(
-    service: Service,
-    viewer: Viewer,
-    scope: Scope,
-    *,
-    search: str = "",
-    page: slice = slice(None),
-    afresh: bool = False,
+    service: Service, viewer: Viewer, scope: Scope, *, search: str = "", page: slice = slice(None)
 ) -> Grid:
-    """`search` is any part of a learner's name, login name or student number.
-
-    With `afresh`, as for an export, nothing that an earlier request worked out is used.
-    """
+    """`search` is any part of a learner's name, login name or student number."""
     with service.database.read() as session:
         covered = find_scope(session, viewer, scope)
         matching = _matching(covered.learners, search_key(search))
-        rows = [Row(learner, [], []) for learner in matching[page]]
-        user_ids = [row.learner.user_id for row in rows]
-        for round_ in covered.rounds:
-            _add_round(rows, tally(session, round_, user_ids, afresh=afresh))
+        learners = matching[page]
+        user_ids = [learner.user_id for learner in learners]
+        tallies = [tally(session, round_, user_ids) for round_ in covered.rounds]
         rounds = [graded_round(round_) for round_ in covered.rounds]
-    return Grid(Scope(scope.kind, covered.slug), rounds, rows, len(matching))
+    return Grid(Scope(scope.kind, covered.slug), rounds, _rows(learners, tallies), len(matching))
 
 
 def graded_round(round_: Round) -> GradedRound:
@@ -96,14 +89,8 @@ def graded_round(round_: Round) -> GradedRound:
     )
 
 
-def is_unsettled(mark: Mark | None) -> bool:
-    """Whether a result that is still to come could change the points."""
-    return mark is not None and mark.pending and not mark.overridden
-
-
 def count_unsettled(grid: Grid) -> int:
-    marks = (mark for row in grid.rows for in_round in row.marks for mark in in_round)
-    return sum(is_unsettled(mark) for mark in marks if mark and mark.pending)
+    return sum(mark.is_unsettled for row in grid.rows for mark in row.marks if mark.pending)
 
 
 def _matching(learners: list[Participant], key: str) -> list[Participant]:
@@ -116,13 +103,19 @@ def _matching(learners: list[Participant], key: str) -> list[Participant]:
     ]
 
 
-def _add_round(rows: list[Row], tallied: Columns) -> None:
-    user_ids = [row.learner.user_id for row in rows]
-    columns = [map(column.get, user_ids) for column in tallied.values()]
-    for row, *marks in zip(rows, *columns, strict=True):
-        total = _ZERO
-        for mark in marks:
-            if mark and mark.points:
-                total += mark.points
-        row.marks.append(marks)
-        row.totals.append(total)
+def _rows(learners: list[Participant], tallies: list[Columns]) -> list[Row]:
+    """Works a column at a time, which is twice as quick as a learner at a time."""
+    user_ids = [learner.user_id for learner in learners]
+    marks, totals = [], []
+    for columns in tallies:
+        in_round = [list(map(it.get, user_ids, repeat(NO_MARK))) for it in columns.values()]
+        points = ([mark.points or _ZERO for mark in column] for column in in_round)
+        marks += in_round
+        totals.append(list(map(sum, _across(points, len(learners)), repeat(_ZERO))))
+    rows = zip(learners, _across(marks, len(learners)), _across(totals, len(learners)), strict=True)
+    return list(starmap(Row, rows))
+
+
+def _across(columns: Iterable[list[T]], height: int) -> list[tuple[T, ...]]:
+    """The rows of these columns, even if there is no column."""
+    return list(zip(*columns, strict=True)) or [()] * height

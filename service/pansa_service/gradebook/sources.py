@@ -21,7 +21,6 @@ from pansa_service.access.permissions import require_user
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import own_submissions
 from pansa_service.gradebook.exports import LEARNER_HEADINGS, learner_values, warning
-from pansa_service.gradebook.grids import is_unsettled
 from pansa_service.gradebook.scopes import Covered, Scope, find_scope
 from pansa_service.gradebook.spreadsheets import Value, as_csv
 from pansa_service.names import name_key
@@ -110,7 +109,7 @@ def _counted(
                     continue
                 if mark.submission_id:
                     paths.setdefault(mark.submission_id, []).append(f"{folder}/{name}")
-                cause = warning(is_judge_error=mark.judge_error) if is_unsettled(mark) else None
+                cause = warning(is_judge_error=mark.judge_error) if mark.is_unsettled else None
                 flags = (
                     "*" if mark.overridden else None,
                     cause.render(language) if cause else None,

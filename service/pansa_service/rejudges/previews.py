@@ -36,7 +36,6 @@ from pansa_service.rejudges.reading import (
     summary_of,
 )
 from pansa_service.service import Service
-from pansa_service.storage import counters
 from pansa_service.storage.models import (
     COPIED_FROM_JUDGING,
     Job,
@@ -238,7 +237,6 @@ def _apply(session: Session, rejudge: Rejudge) -> None:
     rejudge.status = RejudgeStatus.APPLIED
     rejudged = select(Submission.problem_id).join(Judging).filter_by(rejudge_id=rejudge.id)
     queue_surveys(session, Survey.problem_id.in_(rejudged))
-    counters.add(session, {counters.REJUDGES_APPLIED: 1})
 
 
 def _discard(session: Session, rejudge: Rejudge) -> None:

@@ -15,7 +15,7 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_rounds
 from pansa_service.access.windows import sole_taker
 from pansa_service.rounds.finding import find_round
-from pansa_service.rounds.marks import Mark, counts, marks_of, points_for, windows_of
+from pansa_service.rounds.marks import NO_MARK, counts, marks_of, points_for, windows_of
 from pansa_service.rounds.reading import WITH_PROBLEMS, RoundView, round_views
 from pansa_service.service import Service
 from pansa_service.storage.models import (
@@ -137,7 +137,7 @@ def _credit(
     verdict, score, most = shown.verdict, shown.score, shown.max_score
     if verdict and verdict != Verdict.JE and score is not None and most is not None:
         gained = points_for(points, round_.scoring, verdict, float(score), float(most), lost)
-    mark = marks_of(session, round_, [sent.user_id]).get((sent.user_id, sent.problem_id), Mark())
+    mark = marks_of(session, round_, [sent.user_id]).get((sent.user_id, sent.problem_id), NO_MARK)
     return Credit(
         round=round_.slug,
         title=round_.title,

@@ -6,12 +6,11 @@ moved deadline needs no repair. Points are exact fractions until they are rounde
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Double, Select, and_, bindparam, cast, func, select
 from sqlalchemy.orm import Session
@@ -35,7 +34,7 @@ from pansa_service.storage.states import Status
 Cell = tuple[int, int]  # a user's id and a problem's
 
 NO_PENALTY = Decimal(0)
-_LONGEST_LIST = 50  # of user ids in a query; a longer one costs more to send than it saves
+_MOST_LISTED_USERS = 50  # in a query; a longer list costs more to send than it saves
 _HALF_STEP = SCORE_STEP / 2
 # A stored score has 18 digits, so a quotient of 40 tells which ratio of two scores it stands for.
 _LARGEST_DENOMINATOR = 10**18
@@ -47,8 +46,9 @@ _OVERRIDES = select(Override.user_id, Override.problem_id, Override.points).wher
 )
 
 
-@dataclass(slots=True)
-class Mark:
+class Mark(NamedTuple):
+    """What one participant has earned on one problem. A tuple, as a gradebook makes thousands."""
+
     points: Decimal | None = None  # None until a submission has a result, or a teacher gives some
     late_percent: Decimal = NO_PENALTY  # that the counted submission lost
     submission_id: int | None = None  # the counted one: the best, and of equals the first
@@ -57,10 +57,22 @@ class Mark:
     late: bool = False  # the counted submission came after the due time, at a cost or not
     judge_error: bool = False
 
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether a result that is still to come could change the points."""
+        return self.pending and not self.overridden
+
+    def awaiting(self, verdict: Verdict | None) -> "Mark":
+        """With a submission that has no verdict yet, or met a judge error."""
+        return self._replace(pending=True, judge_error=self.judge_error or verdict is Verdict.JE)
+
+    def overridden_by(self, points: Decimal) -> "Mark":
+        return self._replace(points=rounded_score(points), overridden=True)
+
 
 Columns = dict[int, dict[int, Mark]]  # by a problem's id, and then by a user's
 
-_NO_MARK = Mark()
+NO_MARK = Mark()  # for a problem to which nothing that counts was sent
 
 
 def marks_of(session: Session, round_: Round, user_ids: Collection[int]) -> dict[Cell, Mark]:
@@ -93,20 +105,16 @@ def results_where(*conditions: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
 def add_results(
     columns: Columns, round_: Round, windows: Mapping[int, Window], results: Iterable[Any]
 ) -> None:
-    """Let each result take its cell's place if it counts and earns more.
-
-    Cells may share one `Mark`, so a mark is replaced and never changed.
-    """
+    """Let each result take its cell's place if it counts and earns more."""
     worth, scoring = {entry.problem_id: entry.points for entry in round_.problems}, round_.scoring
     for id_, user_id, problem_id, verdict, score, most, sent_at in results:
         window = windows.get(user_id)
         if window is None or not counts(window, sent_at):
             continue
         column = columns[problem_id]
-        mark = column.get(user_id, _NO_MARK)
+        mark = column.get(user_id, NO_MARK)
         if verdict is None or verdict is Verdict.JE:
-            has_error = mark.judge_error or verdict is Verdict.JE
-            column[user_id] = replace(mark, pending=True, judge_error=has_error)
+            column[user_id] = mark.awaiting(verdict)
         elif mark.points != worth[problem_id]:  # or nothing could earn more
             lost = window.late_percent(sent_at)
             points = points_for(worth[problem_id], scoring, verdict, score, most, lost)
@@ -123,10 +131,8 @@ def add_overrides(
     given = session.connection().execute(_OVERRIDES, {"round_id": round_.id}).all()
     for user_id, problem_id, points in given:
         if user_id in user_ids and problem_id in columns:
-            mark = columns[problem_id].get(user_id, _NO_MARK)
-            columns[problem_id][user_id] = replace(
-                mark, points=rounded_score(points), overridden=True
-            )
+            column = columns[problem_id]
+            column[user_id] = column.get(user_id, NO_MARK).overridden_by(points)
 
 
 @lru_cache(maxsize=16384)
@@ -173,7 +179,7 @@ def sent_to(round_: Round, user_ids: Collection[int]) -> list[ColumnElement[bool
 
     With many `user_ids` it also lets in some other users' submissions, which the caller skips.
     """
-    if len(user_ids) <= _LONGEST_LIST:
+    if len(user_ids) <= _MOST_LISTED_USERS:
         is_theirs = Submission.user_id.in_(user_ids)
     else:
         is_theirs = Submission.user_id.between(min(user_ids), max(user_ids))
@@ -206,13 +212,14 @@ def sent_values(round_: Round) -> dict[str, Any]:
         "plain_goes_to": round_.id if round_.kind == RoundKind.ASSIGNMENT else 0,
         "stamp": f"%{stamp_of([round_.course_id])}%" if round_.course_id else "%",
         "problem_ids": [entry.problem_id for entry in round_.problems],
-        "forbidden": [name for name in LANGUAGES if not allows(round_.languages, name)],
+        # Never empty, since SQLite would be given a subquery to ask for each row.
+        "forbidden": [name for name in LANGUAGES if not allows(round_.languages, name)] or [""],
     }
 
 
 def windows_of(session: Session, round_: Round, user_ids: Collection[int]) -> dict[int, Window]:
     query = _OWN_TIMES
-    if len(user_ids) <= _LONGEST_LIST:
+    if len(user_ids) <= _MOST_LISTED_USERS:
         query = query.where(Participation.user_id.in_(user_ids))
     windows = dict.fromkeys(user_ids, window_of(round_, None))
     # Plain rows stand in for participations, which take twice as long to load.

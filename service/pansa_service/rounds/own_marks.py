@@ -5,15 +5,13 @@ They equal what `marks.marks_of` gives round by round.
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pansa_problems.quantities import rounded_score
 from pansa_service.access.enrolment import belongs_to_round
 from pansa_service.access.windows import Window
-from pansa_service.rounds.marks import Columns, Mark, add_results, results_where
+from pansa_service.rounds.marks import NO_MARK, Columns, Mark, add_results, results_where
 from pansa_service.storage.models import Override, Round, Submission
 from pansa_service.storage.states import Status
 from pansa_service.storage.toolchains import allows
@@ -44,6 +42,6 @@ def own_marks(
         marks |= {(round_.id, id_): column[user_id] for id_, column in columns.items() if column}
     given = select(Override).where(Override.user_id == user_id, Override.round_id.in_(ids))
     for override in session.scalars(given):
-        cell, points = (override.round_id, override.problem_id), rounded_score(override.points)
-        marks[cell] = replace(marks.get(cell, Mark()), points=points, overridden=True)
+        cell = override.round_id, override.problem_id
+        marks[cell] = marks.get(cell, NO_MARK).overridden_by(override.points)
     return marks

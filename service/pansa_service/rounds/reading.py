@@ -17,7 +17,7 @@ from pansa_service.access.windows import NEVER, Window, window_of
 from pansa_service.courses.finding import find_course
 from pansa_service.courses.managing import DEFAULT_TIMEZONE
 from pansa_service.rounds.finding import find_round, label
-from pansa_service.rounds.marks import Mark
+from pansa_service.rounds.marks import NO_MARK, Mark
 from pansa_service.rounds.own_marks import own_marks
 from pansa_service.service import Service
 from pansa_service.storage.columns import utc_now
@@ -218,7 +218,7 @@ def _phase(window: Window, now: datetime) -> Phase:
 
 
 def _problem(entry: RoundProblem, mark: Mark | None, is_sealed: bool) -> RoundProblemView:
-    shown = Mark() if is_sealed or mark is None else mark
+    shown = NO_MARK if is_sealed or mark is None else mark
     return RoundProblemView(
         label=label(entry.position),
         problem=entry.problem.slug,

@@ -1,11 +1,10 @@
-"""Totals, mostly for the metrics, kept in the database because every process adds to them."""
+"""Totals, for the metrics, kept in the database because every process adds to them."""
 
-from sqlalchemy import bindparam, select, text
+from sqlalchemy import select, text
 from sqlalchemy.orm import Session
 
 from pansa_service.storage.models import Counter
 
-REJUDGES_APPLIED = "rejudges_applied"  # by which a gradebook knows that results have changed
 RETRIES = "retries"
 VERDICT = "verdict:{}"
 WAIT_BUCKET = "wait_at_most_ms:{}"  # verdicts whose wait was over the bound before, up to this one
@@ -16,7 +15,6 @@ _ADD = text(
     "INSERT INTO counters (name, value) VALUES (:name, :value) "
     "ON CONFLICT (name) DO UPDATE SET value = counters.value + excluded.value"
 )
-_VALUE = select(Counter.value).where(Counter.name == bindparam("name"))
 
 
 def add(session: Session, amounts: dict[str, int]) -> None:
@@ -28,10 +26,6 @@ def add(session: Session, amounts: dict[str, int]) -> None:
 def count_verdict(session: Session, verdict: str, wait_ms: int) -> None:
     bound = next((bound for bound in WAIT_BOUNDS_MS if wait_ms <= bound), "inf")
     add(session, {VERDICT.format(verdict): 1, WAIT_BUCKET.format(bound): 1, WAIT_SUM: wait_ms})
-
-
-def read(session: Session, name: str) -> int:
-    return session.connection().scalar(_VALUE, {"name": name}) or 0
 
 
 def read_all(session: Session) -> dict[str, int]:

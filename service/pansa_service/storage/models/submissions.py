@@ -42,11 +42,17 @@ class Submission(Base):
         Index(None, "round_id", "id"),
         Index(None, "language", "id"),
         Index(None, "problem_id", "language", "verdict", "time_ms", "id"),
-        # Holds all that marks are made of, so that a gradebook reads no row with its source.
+        # Holds all that marks are made of, so that they need no row with its source.
         Index(
             "ix_submissions_marks",
             *("problem_id", "user_id", "max_score", "score"),
             *("created_at", "round_id", "courses", "verdict", "status", "language", "id"),
+        ),
+        # The same, result by result, which halves the time of a gradebook's queries.
+        Index(
+            "ix_submissions_results",
+            *("problem_id", "max_score", "score", "verdict"),
+            *("user_id", "created_at", "round_id", "courses", "status", "language", "id"),
         ),
     )
 

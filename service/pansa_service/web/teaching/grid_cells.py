@@ -1,14 +1,15 @@
 """The cells of the gradebook's grid as HTML. A template would take too long over 30,000 of them."""
 
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import count
 from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
 from pansa_problems.quantities import NO_VALUE, rounded_score
-from pansa_service.gradebook.grids import Grid, Row
-from pansa_service.rounds.marks import Mark
+from pansa_service.gradebook.grids import GradedRound, Grid, Row
+from pansa_service.rounds.marks import NO_MARK, Mark
 from pansa_service.web.translation import _
 
 
@@ -33,31 +34,17 @@ class CellWriter:
             kind: f'<abbr class="{kind}" title="{escape(meaning)}">{sign}</abbr>'
             for kind, (sign, meaning) in signs().items()
         }
-        # For each round: what comes before a learner's name in its links, and what comes after.
-        self._links = [
-            (
-                f'<td><a href="/rounds/{quote(round_.slug)}/scores/',
-                [f'/{quote(it.problem)}">' for it in round_.problems],
-            )
-            for round_ in grid.rounds
-        ]
+        self._shown = cache(self._content)  # a class has few distinct marks
+        self._pattern = _row_pattern(grid.rounds)
 
     def cells(self, row: Row) -> Markup:
         """Each round's marks and then its total."""
-        name, parts = quote(row.learner.name), []
-        for (start, ends), marks, total in zip(self._links, row.marks, row.totals, strict=True):
-            for end, mark in zip(ends, marks, strict=True):
-                if mark is None:
-                    shown = NO_VALUE
-                elif mark.late or mark.pending or mark.overridden:
-                    shown = self._with_signs(mark)
-                else:
-                    shown = figure(mark.points)
-                parts.append(f"{start}{name}{end}{shown}</a></td>")
-            parts.append(f'<td class="sum">{figure(total)}</td>')
-        return Markup("".join(parts))
+        marks, totals = map(self._shown, row.marks), map(figure, row.totals)
+        return Markup(self._pattern.format(quote(row.learner.name), *totals, *marks))
 
-    def _with_signs(self, mark: Mark) -> str:
+    def _content(self, mark: Mark) -> str:
+        if mark == NO_MARK:
+            return NO_VALUE
         shown = figure(mark.points)
         if mark.overridden:
             return self._signs["overridden"] + shown
@@ -66,3 +53,14 @@ class CellWriter:
         if mark.pending:
             shown = self._signs["faulty" if mark.judge_error else "pending"] + shown
         return shown
+
+
+def _row_pattern(rounds: list[GradedRound]) -> str:
+    """For `str.format`, which is given a learner's name, their totals and then their marks."""
+    parts, mark_fields = [], count(1 + len(rounds))
+    for total_field, round_ in enumerate(rounds, 1):
+        for it in round_.problems:
+            link = f"/rounds/{quote(round_.slug)}/scores/{{0}}/{quote(it.problem)}"
+            parts.append(f'<td><a href="{link}">{{{next(mark_fields)}}}</a></td>')
+        parts.append(f'<td class="sum">{{{total_field}}}</td>')
+    return "".join(parts)
