@@ -10,7 +10,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def syscall(number: int, *args: int | bytes | None) -> int:
-    words = (ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in (number, *args))
+    words = [ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in (number, *args)]
     return _checked(_libc.syscall(*words))
 
 

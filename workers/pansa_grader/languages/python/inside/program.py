@@ -6,10 +6,10 @@ import _thread
 import atexit
 import builtins
 import gc
-import marshal
 import os
 import sys
 import time
+from marshal import dumps, loads
 
 from pansa_grader.sandbox.confine import MAX_DESCRIPTORS
 
@@ -23,7 +23,7 @@ NOTE = MAX_DESCRIPTORS - 1  # the descriptor that takes the name of an uncaught 
 _Module = type(sys)
 _Function: "Any" = type(lambda: None)
 _Generator: "Any" = type(_ for _ in ())
-_PLAIN = {dict, list, set, tuple, map, type(len), _Function, _Module}
+_PLAIN = {dict, list, set, tuple, map, type(len), type(list[int]), _Function, _Module}
 _STREAMS = (_io.TextIOWrapper, _io.BufferedReader, _io.FileIO)
 _IN_MEMORY = (_io.BytesIO, _io.StringIO)
 _CPYTHON = sys.implementation.name == "cpython"
@@ -43,7 +43,7 @@ def compile_entry(folder: str, entry: str, started: str) -> None:
                 line = source.count(b"\n", 0, source.index(b"\0")) + 1
                 raise SyntaxError("source code cannot contain null bytes", (name, line, 0, ""))
             code = compile(source, name, "exec", dont_inherit=True)
-        output, status = marshal.dumps(code), 0
+        output, status = dumps(code), 0
     except SyntaxError as error:
         text = f"{error.lineno or 0} {error.offset or 0} {type(error).__name__}: {error.msg}"
         output, status = text.encode(errors="replace"), 1
@@ -90,13 +90,33 @@ def silence_prompts() -> None:
     builtins.input = input
 
 
+def rehearse() -> None:
+    """Read, print and prepare to leave as a run does, on streams that lead nowhere.
+
+    The interpreter fills caches when it first does these, and each page of them that a child had
+    to write would be copied.
+    """
+    with open(os.devnull) as source, open(os.devnull, "w") as sink:
+        streams, sys.stdin, sys.stdout = (sys.stdin, sys.stdout), source, sink
+        try:
+            print(0)
+            input()
+        except EOFError:
+            pass
+        finally:
+            sys.stdin, sys.stdout = streams
+    _nothing_to_finalize()
+
+
 def as_main(code: bytes, path: str) -> "Callable[[], object]":
     """The program as a function, since calling one takes no more of the stack than its frame."""
     main = sys.modules["__main__"] = _Module("__main__")
-    vars(main).update(__annotations__={}, __builtins__=builtins, __file__=path, __cached__=None)
+    names = main.__dict__
+    names["__annotations__"], names["__builtins__"] = {}, builtins
+    names["__file__"], names["__cached__"] = path, None
     if not _CPYTHON:
-        return lambda: exec(marshal.loads(code), vars(main))
-    return _Function(marshal.loads(code), vars(main))  # type: ignore[no-any-return]
+        return lambda: exec(loads(code), names)
+    return _Function(loads(code), names)  # type: ignore[no-any-return]
 
 
 def run(main: "Callable[[], object]") -> object:

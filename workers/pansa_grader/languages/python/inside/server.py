@@ -5,14 +5,18 @@ child closes every descriptor of the server's before the program starts. So each
 the same state, and only the server can report on it.
 
 Children are forked ahead and wait on the `jobs` socket, where the worker talks to them directly.
+
+Most of a tiny test's cost is the copying of each page that its child writes to, if only to count a
+reference. So what every child calls is imported by name, which touches no module or cache.
 """
 
 import _socket
 import gc
-import marshal
 import os
-import resource
 import sys
+from marshal import loads
+from os import closerange, dup2, fork, getpid, wait4
+from resource import RLIMIT_AS, RLIMIT_FSIZE, setrlimit
 
 from pansa_grader.languages.python.inside.calls import make_calls
 from pansa_grader.languages.python.inside.likeness import (
@@ -27,6 +31,7 @@ from pansa_grader.languages.python.inside.program import (
     flush_when_asked,
     leave,
     note_memory_errors_in_threads,
+    rehearse,
     run,
     silence_prompts,
 )
@@ -54,7 +59,7 @@ def serve(
     confine_server(ruleset, Filter(seccomp[0], seccomp[1]))
 
     _freeze()
-    if os.fork() == 0:
+    if fork() == 0:
         confine_child(deny_list)
         *_, entry, started = _take_job(jobs, control)
         compile_entry(folder, entry, started)
@@ -70,6 +75,7 @@ def serve(
     path = os.path.join(folder, entry)
     sys.path.insert(0, os.path.dirname(path))
 
+    rehearse()
     _freeze()
     _fork_children(control)
     confine_child(deny_list)
@@ -108,16 +114,16 @@ def _preload(modules: "list[str]") -> None:
 def _fork_children(control: _socket.socket) -> None:
     """Keep children waiting, and report on each that ends. This returns only in a child."""
     for _ in range(_WAITING_CHILDREN):
-        if os.fork() == 0:
+        if fork() == 0:
             return
     while True:
         _report(control)
-        if os.fork() == 0:
+        if fork() == 0:
             return
 
 
 def _report(control: _socket.socket) -> None:
-    pid, status, usage = os.wait4(-1, 0)
+    pid, status, usage = wait4(-1, 0)
     cpu_seconds = usage.ru_utime + usage.ru_stime
     try:
         control.send(b"%d %d %f %d" % (pid, status, cpu_seconds, usage.ru_maxrss))
@@ -134,7 +140,7 @@ def _receive(channel: _socket.socket) -> "tuple[Any, list[int]]":
     if not message:
         _finish()
     descriptors = memoryview(ancillary[0][2]).cast("i").tolist() if ancillary else []
-    return marshal.loads(message), descriptors
+    return loads(message), descriptors
 
 
 def _receive_code(control: _socket.socket) -> bytes:
@@ -146,18 +152,21 @@ def _receive_code(control: _socket.socket) -> bytes:
 def _take_job(jobs: _socket.socket, control: _socket.socket) -> "list[str]":
     """Wait for a run, take on its streams and limits, and return its arguments."""
     (args, address_bytes, file_bytes, flush), streams = _receive(jobs)
-    resource.setrlimit(resource.RLIMIT_AS, (address_bytes, address_bytes))
-    resource.setrlimit(resource.RLIMIT_FSIZE, (file_bytes, file_bytes))
+    setrlimit(RLIMIT_AS, (address_bytes, address_bytes))
+    setrlimit(RLIMIT_FSIZE, (file_bytes, file_bytes))
     if flush == _FLUSH_WHEN_STOPPED:
         flush_when_asked()
     elif flush == _FLUSH_EACH_LINE:
         sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
-    for place, target in enumerate((0, 1, 2, NOTE)):
-        os.dup2(streams[place], target)
-    jobs.send(b"%d" % os.getpid())  # the kernel adds the id under which the worker knows it
+    stdin, stdout, stderr, note = streams
+    dup2(stdin, 0)
+    dup2(stdout, 1)
+    dup2(stderr, 2)
+    dup2(note, NOTE)
+    jobs.send(b"%d" % getpid())  # the kernel adds the id under which the worker knows it
     jobs.detach()
     control.detach()
-    os.closerange(3, NOTE)
+    closerange(3, NOTE)
     return args  # type: ignore[no-any-return]
 
 
@@ -165,6 +174,6 @@ def _finish() -> None:
     """The worker has hung up. Reap the children, which end for the same reason, and exit."""
     try:
         while True:
-            os.wait4(-1, 0)
+            wait4(-1, 0)
     finally:
         os._exit(0)
