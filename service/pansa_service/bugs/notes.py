@@ -26,7 +26,12 @@ from pansa_service.errors import Conflict, Invalid
 from pansa_service.names import plain_lines
 from pansa_service.operations import audit
 from pansa_service.problems.catalog import takes_calls
-from pansa_service.problems.surveys import IS_CURRENT, VERDICTS_WITHOUT_A_BUG, lock_survey
+from pansa_service.problems.surveys import (
+    IS_CURRENT,
+    VERDICTS_WITHOUT_A_BUG,
+    is_surveyed,
+    lock_survey,
+)
 from pansa_service.queue import jobs
 from pansa_service.service import Service
 from pansa_service.storage.columns import utc_now
@@ -108,6 +113,8 @@ def get_notes(service: Service, viewer: Viewer, submission_id: int) -> BugNotes:
     with service.database.read() as session:
         sent = find_submission(session, service.settings, viewer, submission_id)
         require(viewer, INSPECT_SUBMISSION, sent)
+        if not is_surveyed(session, sent.problem_id):
+            return BugNotes(items=[], calls=False, pending=False)
         notes = _notes(session, viewer, Submission.id == sent.id)
         is_pending = not notes and _is_pending(session, viewer, sent)
     if has_calls := bool(notes) and takes_calls(service, sent.problem.slug):

@@ -5,7 +5,7 @@ of it during an exam or a contest: see `withholds_advice`.
 """
 
 from pydantic import Field
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, bindparam, select, update
 from sqlalchemy.orm import Session
 
 from pansa_service.access.advice import withholds_advice
@@ -80,9 +80,15 @@ def work_in(rounds: ColumnElement[bool]) -> ColumnElement[bool]:
     return in_a_round_that(rounds & takes_part(Submission.user_id))
 
 
+_IS_COURSE_WORK = (
+    select(work_in(Round.course_id.is_not(None)))
+    .select_from(Submission)
+    .where(Submission.id == bindparam("id"))
+)
+
+
 def is_course_work(session: Session, submission: Submission) -> bool:
-    query = select(work_in(Round.course_id.is_not(None))).select_from(Submission)
-    return bool(session.scalar(query.where(Submission.id == submission.id)))
+    return bool(session.connection().scalar(_IS_COURSE_WORK, {"id": submission.id}))
 
 
 def comments_on(session: Session, submission_id: int) -> list[Comment]:

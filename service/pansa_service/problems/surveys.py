@@ -3,7 +3,7 @@
 A survey exists only once a round's staff have looked at its bugs, so other rounds cost nothing.
 """
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import ColumnElement, bindparam, exists, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.verdicts import Verdict
@@ -21,6 +21,12 @@ IS_CURRENT = (
     .correlate(Placement)
 )
 VERDICTS_WITHOUT_A_BUG = (Verdict.AC, Verdict.CE, Verdict.JE)
+_IS_SURVEYED = select(exists().where(Survey.problem_id == bindparam("id")))
+
+
+def is_surveyed(session: Session, problem_id: int) -> bool:
+    """Most problems are not, and this tells so cheaply."""
+    return bool(session.connection().scalar(_IS_SURVEYED, {"id": problem_id}))
 
 
 def lock_survey(session: Session, survey_id: int) -> None:
@@ -48,9 +54,9 @@ def queue_surveys_of(session: Session, submission: Submission) -> None:
     A failure gets an empty placement, so that a survey takes it in even if its sender has by then
     submitted again.
     """
-    of_problem = select(Survey).filter_by(problem_id=submission.problem_id).order_by(Survey.id)
-    if not session.scalar(of_problem.with_only_columns(Survey.id).limit(1)):  # as is usual
+    if not is_surveyed(session, submission.problem_id):
         return
+    of_problem = select(Survey).filter_by(problem_id=submission.problem_id).order_by(Survey.id)
     rounds = select(Round.id).where(Submission.id == submission.id, belongs_to_round())
     for survey in session.scalars(of_problem.where(Survey.round_id.in_(rounds))).all():
         queue_survey(session, survey)
