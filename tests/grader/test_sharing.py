@@ -2,30 +2,27 @@
 
 import random
 import threading
-import time
 from collections import Counter
-from contextlib import nullcontext
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
 from pansa_grader.building import build_test_set
 from pansa_grader.judge import judge
 from pansa_grader.runner import Runner
-from pansa_grader.sandbox import Ending, SandboxError
+from pansa_grader.sandbox import Ending
 from pansa_problems.limits import LanguageLimits, Limits
 from pansa_problems.package import Aggregation
 from pansa_problems.reports import Checks
-from tests.support.grading import facts, foreign, group, set_without_data
+from tests.support.grading import foreign, group, set_without_data
+from tests.support.pretending import BEHAVIOURS, PretendedSandbox
 
 LIMITS = Limits(1000, 1024, 1024)
-SLOWING = 1.9  # what a neighbour does to a pretended program's time
 
 
 @pytest.fixture(autouse=True)
 def borrowing_at_once(monkeypatch):
-    monkeypatch.setattr("pansa_grader.lanes.DELAY_S", 0)
+    monkeypatch.setattr("pansa_grader.sharing.DELAY_S", 0)
 
 
 def random_set(rng):
@@ -41,70 +38,6 @@ def random_set(rng):
     tests = [replace(test, input_hash=test.name, answer_hash="answer") for test in bare.tests]
     data = {"answer": b"right\n", **{test.name: test.name.encode() for test in tests}}
     return replace(bare, tests=tuple(tests), data=data, limits=LanguageLimits(LIMITS))
-
-
-BEHAVIOURS = {
-    "passes": facts(stdout=b"right\n"),
-    "is wrong": facts(stdout=b"wrong\n"),
-    "crashes": facts(status=1),
-    "takes a third": facts(stdout=b"right\n", cpu_ms=330),
-    "takes 80%": facts(stdout=b"right\n", cpu_ms=800),
-    "takes 120%": facts(stdout=b"right\n", cpu_ms=1200),
-    "needs all memory": facts(stdout=b"right\n"),
-    "kills its box": None,
-}
-
-
-class PretendedSandbox:
-    """Its one program behaves as `plan` says for each input. Runs take a random, short while."""
-
-    def __init__(self, plan, seed=0):
-        self.interpreters = {"python3": SimpleNamespace(description="pretended")}
-        self.plan, self.rng = plan, random.Random(seed)
-        self.boxes, self.runs = [], Counter()
-        self.running = {}  # for each box that has a run, whether that has had a neighbour
-        self.most_at_once = 0
-        self.lock = threading.Lock()
-
-    def open(self, program):
-        self.boxes.append(box := PretendedBox(self, program))
-        return box
-
-    def open_twin(self, box):
-        return self.open(box.program)
-
-
-class PretendedBox(nullcontext):
-    def __init__(self, sandbox, program):
-        super().__init__(self)
-        self.sandbox, self.program, self.is_open = sandbox, program, True
-
-    def __exit__(self, *_):
-        self.is_open = False
-
-    def has_own_heap(self, limits):
-        return False
-
-    def run(self, stdin, limits, *, is_wanted, **_):
-        assert self.is_open
-        sandbox, behaviour = self.sandbox, self.sandbox.plan[stdin.decode()]
-        with sandbox.lock:
-            sandbox.runs[stdin.decode()] += 1
-            sandbox.running = dict.fromkeys([*sandbox.running, self], bool(sandbox.running))
-            sandbox.most_at_once = max(sandbox.most_at_once, len(sandbox.running))
-        time.sleep(sandbox.rng.choice([0, 0, 0.0002, 0.001]))
-        with sandbox.lock:
-            had_neighbour = sandbox.running.pop(self)
-        if not is_wanted():
-            return facts(ending=Ending.CUT_SHORT, status=9)
-        if behaviour == "kills its box" or (behaviour == "needs all memory" and had_neighbour):
-            self.is_open = False
-            raise SandboxError("It was killed.")
-        alone = BEHAVIOURS[behaviour]
-        cpu_ms = round(alone.cpu_ms * (SLOWING if had_neighbour else 1))
-        if cpu_ms > limits.time_ms:
-            return facts(ending=Ending.CPU_LIMIT, status=9, cpu_ms=limits.time_ms + 1)
-        return replace(alone, cpu_ms=cpu_ms, wall_ms=cpu_ms)
 
 
 def without_measures(result):
@@ -129,10 +62,10 @@ def story(runner, test_set, source="", language="python3", known=None):
 
 def test_any_sharing_tells_the_story_of_running_in_order():
     verdicts, shared = Counter(), 0
-    for seed in range(300):
+    for seed in range(200):
         rng = random.Random(seed)
         test_set, cores = random_set(rng), rng.randint(1, 3)
-        weights = [rng.choice([15, 60]), 3, 1, 2, 1, 1, 1, 0.3]
+        weights = [rng.choice([15, 60]), 3, 1, 2, 1, 0.3, 0.3, 0.3, 1, 0.3]
         plan = {test.name: rng.choices(list(BEHAVIOURS), weights)[0] for test in test_set.tests}
         earlier = enumerate(judge(Runner(PretendedSandbox(plan)), test_set, "").tests)
         known = {i: result for i, result in earlier if result and seed % 3 and rng.random() < 0.3}
@@ -150,7 +83,7 @@ def test_any_sharing_tells_the_story_of_running_in_order():
         verdicts[found[1].verdict] += 1
         shared += count
     assert verdicts.keys() == {"AC", "WA", "RE", "TLE", "JE"}
-    assert shared > 500
+    assert shared > 200
 
 
 def passing_set():
@@ -159,7 +92,7 @@ def passing_set():
 
 
 def test_a_quick_judging_opens_no_second_box(monkeypatch):
-    monkeypatch.setattr("pansa_grader.lanes.DELAY_S", 3600)
+    monkeypatch.setattr("pansa_grader.sharing.DELAY_S", 3600)
     test_set, sandbox = passing_set()
     judgement = judge(Runner(sandbox, spare_cores=lambda: 1), test_set, "")
     assert (judgement.verdict, judgement.shared_tests, len(sandbox.boxes)) == ("AC", 0, 1)

@@ -26,9 +26,9 @@ Work = Callable[[int, bool], T]
 OpenLane = Callable[[Runner], AbstractContextManager[Work[T]]]
 
 OUR_FAULTS = (SandboxError, ToolError, OSError)
-# Cores are borrowed once they have been spare for this long. Quicker work would not win back the
-# cost of another box, and a core that was just in use is likely to be wanted again.
-DELAY_S = 0.3
+# A busy core slows its neighbour, as the two may be threads of one. It is taken to be by this
+# factor at most, so the verdict of a run beside others holds if it is so far from the time limit.
+MOST_SLOWING = 2
 
 _MOST_HELPERS = 7  # one interpreter watches all their runs
 _WAIT_S = 0.05  # a caller that waits for a helper still calls `Runner.between_runs` so often
@@ -41,7 +41,8 @@ class MustBeAlone(Exception):
 class Lanes(Generic[T]):
     """Only the thread that makes it may use it, and must close it.
 
-    `is_needed` says whether an item may still be asked for. It is called from any thread.
+    `is_needed` says whether an item may still be asked for. It is called from any thread. Cores
+    are borrowed once they have been spare for `delay_s`.
     """
 
     def __init__(
@@ -50,8 +51,9 @@ class Lanes(Generic[T]):
         count: int,
         open_lane: OpenLane[T],
         is_needed: Callable[[int], bool] = lambda item: True,
+        delay_s: float = 0,
     ) -> None:
-        self._runner, self._count = runner, count
+        self._runner, self._count, self._delay_s = runner, count, delay_s
         self._open_lane, self._is_needed = open_lane, is_needed
         self._own = _Lane(runner, open_lane, self._is_wanted)
         self._helpers: list[threading.Thread] = []
@@ -95,7 +97,7 @@ class Lanes(Generic[T]):
         cores, now = min(self._runner.spare_cores(), _MOST_HELPERS), time.monotonic()
         if not cores or self._busy_at is None:
             self._busy_at = now
-        return cores if now - self._busy_at >= DELAY_S else 0
+        return cores if now - self._busy_at >= self._delay_s else 0
 
     def _start_helpers(self) -> None:
         self._helpers = [helper for helper in self._helpers if helper.is_alive()]

@@ -1,8 +1,8 @@
 """Runs a submission on its tests, several at once while the machine has cores to spare.
 
 Invariant: the judging sees only what running in order would have given. A busy neighbour can slow a
-program by half, so a run beside others counts only if it ends within half of the time limit, and
-without a fault of ours. Any other is made again in its turn, alone.
+program, so a run beside others counts only if it ends within half of the time limit, and without a
+fault of ours. Any other is made again in its turn, alone.
 """
 
 import threading
@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from pansa_grader.evaluation import Manner, evaluate
-from pansa_grader.lanes import OUR_FAULTS, Lanes, MustBeAlone, Work
+from pansa_grader.lanes import MOST_SLOWING, OUR_FAULTS, Lanes, MustBeAlone, Work
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import Box, Partner, RunFacts
 from pansa_grader.scoring import tests_to_run
@@ -23,6 +23,8 @@ from pansa_problems.package import Program
 from pansa_problems.results import TestResult
 from pansa_problems.testsets import TestSet
 from pansa_problems.verdicts import Verdict
+
+DELAY_S = 0.3  # a quicker judging would not win back the cost of another box
 
 _MOST_KEPT_BYTES = 16 << 20  # of all the wrong outputs that may wait for their turn
 
@@ -45,6 +47,7 @@ class SubmissionRuns:
         self.shared_tests = 0
         self._test_set, self._program, self._known = test_set, program, known
         self._limits = runner.limits(test_set, program.language)
+        self._safe_ms = self._limits.time_ms // MOST_SLOWING
         self._first_box: Box | None = None
         # A conversation keeps more than one core busy by itself.
         self._may_share = not test_set.package.interactive
@@ -53,7 +56,7 @@ class SubmissionRuns:
         self._to_run: set[int] | None = None  # worked out when a lane asks
         self._spent_ms = self._kept_bytes = 0
         lender = replace(runner, spare_cores=lambda: runner.spare_cores() if self._may_share else 0)
-        self._lanes = Lanes(lender, len(test_set.tests), self._open_lane, self._is_needed)
+        self._lanes = Lanes(lender, len(test_set.tests), self._open_lane, self._is_needed, DELAY_S)
 
     def outcome(self, index: int) -> Outcome:
         """Ask in rising order. Raises DoesNotCompile, or a fault of ours on this very test."""
@@ -95,7 +98,7 @@ class SubmissionRuns:
         self, runner: Runner, box: Box, stdin: bytes | Partner, limits: Limits, /
     ) -> RunFacts:
         # The time of a run that proves too long is lost, so the stake grows with the gains.
-        most_ms = min(max(self._spent_ms, limits.time_ms // 4), limits.time_ms // 2)
+        most_ms = min(max(self._spent_ms, self._safe_ms // 2), self._safe_ms)
         facts = runner.run_once(box, stdin, replace(limits, time_ms=most_ms))
         if facts.cpu_ms > most_ms or failure(facts) is Verdict.TLE:
             raise MustBeAlone
@@ -108,7 +111,7 @@ class SubmissionRuns:
             if outcome.result.verdict is not Verdict.AC:
                 self._failing.add(index)
                 self._to_run = None
-        if wall_ms > self._limits.time_ms // 2:
+        if wall_ms > self._safe_ms:
             self._may_share = False  # later tests are seldom lighter
 
     def _is_needed(self, index: int) -> bool:

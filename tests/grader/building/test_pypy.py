@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pansa_grader.building import build_test_set
-from pansa_grader.building.solutions import Bench
+from pansa_grader.building.bench import Bench
 from pansa_grader.building.time_limit import _bounding_ms
 from pansa_grader.tools import ProblemTools
 from pansa_problems.frozen import freeze, thaw

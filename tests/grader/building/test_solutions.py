@@ -1,12 +1,20 @@
+import random
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from pansa_grader.building import build_test_set
+from pansa_grader.building.bench import Bench
+from pansa_grader.building.log import Log
+from pansa_grader.building.solutions import check_solutions
 from pansa_grader.building.time_limit import DEFAULT_TIME_LIMIT_MS
+from pansa_grader.runner import Runner
 from pansa_grader.sandbox import Box, SandboxError
+from pansa_grader.tools import ProblemTools
 from pansa_problems.reports import Checks
 from tests.support.grading import foreign
+from tests.support.pretending import PretendedSandbox
 
 TWICE = "print(2 * int(input()))"
 ACCEPTED = "submissions/accepted/a.py"
@@ -120,3 +128,29 @@ def test_without_a_solution_to_measure_the_limit_is_a_stated_default(runner):
     build = gate(runner, {}, "", Checks.QUICK)
     assert build.test_set.limits.of("python3").time_ms == DEFAULT_TIME_LIMIT_MS
     assert f"{DEFAULT_TIME_LIMIT_MS} ms" in str(complaints(build)[0].message)
+
+
+def test_spare_cores_change_no_verdict_and_no_finding(runner):
+    names = [f"{kind}/{n}.py" for kind in ("accepted", "time_limit_exceeded") for n in "ab"]
+    files = {f"submissions/{name}": TWICE for name in (*names, "wrong_answer/a.py")}
+    built = gate(runner, files, checks=Checks.QUICK).test_set
+    tests = tuple(replace(test, answer_hash="answer") for test in built.tests)
+    test_set = replace(built, tests=tests, data={**built.data, "answer": b"right\n"})
+    behaviours = ["passes"] * 4 + ["takes a third", "takes 80%", "takes 105%"]
+    behaviours += ["never ends", "is wrong", "needs all memory"]
+
+    def check(plan, spare_cores):
+        sandbox, log = PretendedSandbox(plan), Log(strict=True)
+        with ProblemTools(Runner(sandbox, spare_cores=spare_cores), built.package) as tools:
+            rows = check_solutions(Bench(tools, test_set), log)
+        return [(row.as_expected, verdicts(row)) for row in rows], log.findings, sandbox
+
+    most_at_once = 0
+    for seed in range(60):
+        rng = random.Random(seed)
+        runs = [(s.program.name, f"{n}\n") for s in built.package.solutions for n in (1, 2, 3)]
+        plan = {run: rng.choice(behaviours) for run in runs}
+        *found, sandbox = check(plan, partial(rng.choice, [2] * 30 + [0]))
+        assert tuple(found) == check(plan, lambda: 0)[:2], seed
+        most_at_once = max(most_at_once, sandbox.most_at_once)
+    assert 1 < most_at_once <= 3

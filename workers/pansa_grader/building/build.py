@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from pansa_grader.building import answers, examples, inputs
 from pansa_grader.building.agreement import check_agreement
 from pansa_grader.building.answers import Answered
+from pansa_grader.building.bench import Bench
 from pansa_grader.building.cross_check import cross_check
 from pansa_grader.building.log import BuildFailed, Log
 from pansa_grader.building.mutants import mutation_score
 from pansa_grader.building.reference import prove_reference
-from pansa_grader.building.solutions import Bench, check_margins, check_solutions
+from pansa_grader.building.solutions import check_margins, check_solutions
 from pansa_grader.building.time_limit import MEASURING_LIMIT_MS, derive_limits
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import SandboxError

@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from pansa_grader.building.bench import Bench
 from pansa_grader.building.fresh import fresh_inputs
 from pansa_grader.building.log import Log
-from pansa_grader.building.solutions import Bench
 from pansa_grader.evaluation import Manner, evaluate
 from pansa_grader.exercise_checks import quoted_code
 from pansa_grader.languages import TOOLKITS

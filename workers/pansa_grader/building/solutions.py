@@ -2,113 +2,75 @@
 
 A program is judged as a learner's would be, so it stops at its first failure in each subtask.
 Further tests are run only while one of its requirements is still open.
+
+Spare cores take further programs. Whatever a neighbour's slowing could have changed is then checked
+again alone: each run that ends near a limit, and each program that gives a finding.
 """
 
-import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 
 from pansa_grader.building import expectations
+from pansa_grader.building.bench import Bench
 from pansa_grader.building.expectations import Miss, must_be_quick, must_be_slow, results_for
 from pansa_grader.building.log import Log
 from pansa_grader.building.pypy import ONLY_UNDER_PYPY, under_pypy
-from pansa_grader.evaluation import Manner, evaluate
-from pansa_grader.runner import Runner, held_to
-from pansa_grader.sandbox import Box, DoesNotCompile, Partner, RunFacts, SandboxError
+from pansa_grader.lanes import Lanes, Work
+from pansa_grader.runner import Runner
+from pansa_grader.sandbox import DoesNotCompile
 from pansa_grader.scoring import Results, judgement_of, run_in_order
 from pansa_grader.tool_errors import does_not_compile
-from pansa_grader.tools import Case, ProblemTools, ToolError
-from pansa_problems.limits import Limits
+from pansa_grader.tools import ProblemTools, ToolError
 from pansa_problems.messages import Message, joined, message
-from pansa_problems.package import Program, Requirement, Solution
-from pansa_problems.reports import SolutionRow
+from pansa_problems.package import Requirement, Solution
+from pansa_problems.reports import Finding, SolutionRow
 from pansa_problems.results import Judgement, TestResult
-from pansa_problems.testsets import TestSet
 from pansa_problems.verdicts import Verdict
 
 _OF_THE_INTERPRETER = (Verdict.TLE, Verdict.MLE, Verdict.RE)
 
-
-@dataclass(frozen=True)
-class Bench:
-    """Runs the package's solutions on a test set, and none of them twice on one test."""
-
-    tools: ProblemTools
-    test_set: TestSet
-    # By program, language and test, perhaps from a run under wider limits.
-    known: dict[tuple[str, str, int], TestResult] = field(default_factory=dict)
-
-    def limits(self, program: Program) -> Limits:
-        """The limits that a learner would have in this program's language."""
-        return self.tools.runner.limits(self.test_set, program.language)
-
-    def too_slow_ms(self, program: Program) -> int:
-        """The time from which a program is safely past its limit."""
-        margin = self.test_set.package.timing.time_limit_to_tle
-        return math.ceil(self.limits(program).time_ms * margin)
-
-    def case(self, index: int) -> Case:
-        return Case.of_test(self.test_set, self.test_set.tests[index])
-
-    @contextmanager
-    def open(self, solution: Solution) -> Iterator[Callable[[int], TestResult]]:
-        """Gives the function from a test's index to the solution's result on it."""
-        with self.tools.runner.open_one_of_many(solution.program) as box:
-            yield partial(self._result, solution, box)
-
-    def _result(self, solution: Solution, box: Box, index: int) -> TestResult:
-        key = (solution.program.name, solution.program.language, index)
-        known, limits = self.known.get(key), self.limits(solution.program)
-        if not known or known.time_ms > limits.time_ms or known.memory_kib > limits.memory_kib:
-            self.known[key] = self._run(solution, box, index)
-        return self.known[key]
-
-    def _run(self, solution: Solution, box: Box, index: int) -> TestResult:
-        program, case = solution.program, self.case(index)
-        manner: Manner = (
-            self._run_to_margin if any(map(must_be_slow, solution.requirements)) else Runner.run
-        )
-        try:
-            evaluation = evaluate(box, case, self.limits(program), self.tools, manner=manner)
-        except (ToolError, SandboxError) as error:
-            cause = message(
-                "With %(program)s on %(test)s: %(cause)s",
-                program=program.name,
-                test=case.name,
-                cause=error,
-            )
-            if isinstance(error, ToolError):
-                raise ToolError(cause) from error
-            raise SandboxError(str(cause)) from error
-        return evaluation.result(is_sample=False)
-
-    def _run_to_margin(
-        self, runner: Runner, box: Box, data: bytes | Partner, limits: Limits, /
-    ) -> RunFacts:
-        """One longer run gives both a slow program's verdict and the proof that it is not close."""
-        facts = runner.run_once(box, data, replace(limits, time_ms=self.too_slow_ms(box.program)))
-        return held_to(facts, limits)
+_Checked = tuple[SolutionRow, list[Finding]]
 
 
 def check_solutions(bench: Bench, log: Log) -> tuple[SolutionRow, ...]:
     solutions, size = bench.test_set.package.solutions, len(bench.test_set.tests)
-    total = len(solutions) * size
+    runs = [0] * len(solutions)
 
-    def on_run(row: int, runs: int) -> None:
-        log.progress("solutions", row * size + runs, total)
+    def on_run(number: int, count: int) -> None:
+        runs[number] = max(runs[number], count)
+        log.progress("solutions", sum(runs), len(runs) * size)
 
-    rows = [_best_row(bench, s, log, partial(on_run, row)) for row, s in enumerate(solutions)]
-    log.progress("solutions", total, total)
+    def check(tools: ProblemTools, number: int, alone: bool) -> _Checked | None:
+        """None if the solution must be checked again, alone."""
+        own = replace(bench, tools=tools, is_alone=alone, doubtful=[])
+        row, findings = _best_row(own, solutions[number], partial(on_run, number))
+        on_run(number, size)
+        return (row, findings) if alone or not (findings or own.doubtful) else None
+
+    @contextmanager
+    def open_lane(runner: Runner) -> Iterator[Work[_Checked | None]]:
+        with ProblemTools(runner, bench.tools.package) as tools:
+            yield partial(check, tools)
+
+    runner = bench.tools.runner
+    if bench.tools.package.interactive:  # a conversation keeps more than one core busy by itself
+        runner = replace(runner, spare_cores=lambda: 0)
+    with closing(Lanes(runner, len(solutions), open_lane)) as lanes:
+        at_first = [lanes.result(number) for number in range(len(solutions))]
+    rows = []
+    for solution, checked in zip(solutions, at_first, strict=True):
+        row, findings = checked or _best_row(bench, solution, lambda count: None)
+        rows.append(row)
+        log.findings += findings
     return tuple(rows)
 
 
-def _best_row(
-    bench: Bench, solution: Solution, log: Log, on_run: Callable[[int], None]
-) -> SolutionRow:
+def _best_row(bench: Bench, solution: Solution, on_run: Callable[[int], None]) -> _Checked:
     """The solution's row, which is that under PyPy if it gets its verdict only there."""
-    own = Log(log.strict)
+    strict = bench.tools.package.strict
+    own = Log(strict)
     row = _row(bench, solution, own, on_run)
     # Where it is only too quick, or wrong, another interpreter has no part in the miss.
     is_held_back = any(result and result.verdict in _OF_THE_INTERPRETER for result in row.tests)
@@ -117,13 +79,12 @@ def _best_row(
         and is_held_back
         and (program := under_pypy(bench.tools, solution.program))
     ):
-        second = Log(log.strict)
+        second = Log(strict)
         again = _row(bench, replace(solution, program=program), second, lambda runs: None)
         if again.as_expected:
             second.note(ONLY_UNDER_PYPY, program=program.name)
             row, own = replace(again, under_pypy=True), second
-    log.findings += own.findings
-    return row
+    return row, own.findings
 
 
 def _row(bench: Bench, solution: Solution, log: Log, on_run: Callable[[int], None]) -> SolutionRow:
@@ -222,9 +183,7 @@ def _has_agreed(bench: Bench, solution: Solution) -> bool:
 
 def check_margins(bench: Bench, solution: Solution, results: Results, log: Log) -> None:
     """Warn, and no more: a noisy machine must not block a correct set."""
-    quick_ms = round(
-        bench.limits(solution.program).time_ms / bench.test_set.package.timing.ac_to_time_limit
-    )
+    quick_ms = bench.quick_ms(solution.program)
     for requirement in solution.requirements:
         ran = results_for(requirement, bench.test_set, results)
         time_ms, test = max(((r.time_ms, name) for name, r in ran.items()), default=(0, None))

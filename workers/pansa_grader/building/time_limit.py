@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+from pansa_grader.building.bench import Bench
 from pansa_grader.building.expectations import covered, must_be_quick
 from pansa_grader.building.log import Log
 from pansa_grader.building.pypy import under_pypy
-from pansa_grader.building.solutions import Bench
 from pansa_grader.sandbox import DoesNotCompile
 from pansa_grader.tools import ToolError
 from pansa_problems.languages import DEFAULT_LANGUAGE, PYPY
