@@ -118,6 +118,15 @@ def test_copies_and_commonplace_outputs_dispute_nothing(site, admin):
 
 
 @on_sqlite
+@pytest.mark.parametrize(("answer", "is_kept"), [(3, True), (0, False)])
+def test_an_output_of_1_is_commonplace_only_in_place_of_0(site, learner, answer, is_kept):
+    add_problem(site, f"print(4 if input() == '2' else {answer})")
+    assert learner.judged("print(4 if input() == '2' else 1)", "double")["verdict"] == "WA"
+    with site.service.database.read() as session:
+        assert bool(session.scalar(select(WrongOutputRow.submission_id))) == is_kept
+
+
+@on_sqlite
 def test_a_bug_that_a_class_shares_is_no_dispute_once_a_learner_passes(site, admin):
     add_problem(site)
     assert admin.judged(FAULTY, "double")["verdict"] == "AC"  # staff do not count

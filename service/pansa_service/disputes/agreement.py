@@ -27,7 +27,7 @@ LEAST_USERS = 3
 _MOST_COMPARED = 12  # the latest users with that output
 _MOST_OUTPUT_BYTES = 1 << 20
 # Programs with unrelated faults print these.
-_COMMONPLACE = {b"", b"0", b"1", b"-1", b"yes", b"no", b"true", b"false", b"none", b"impossible"}
+_COMMONPLACE = {b"", b"0", b"-1", b"yes", b"no", b"true", b"false", b"none", b"impossible"}
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,7 @@ def telling_output(
     if test_set.tests[index].is_sample or evidence.stored_answer(test_set, index):
         return None
     words = _words(output)
-    known = [test for test in test_set.tests if test.is_sample] + [test_set.tests[index]]
-    if words.lower() in _COMMONPLACE or any(
-        words == _words(test_set.data[test.answer_hash]) for test in known
-    ):
+    if _is_commonplace(words, test_set, index):
         return None
     digest = content_hash(b"%d:%b" % (index, words))
     test = evidence.on_test(test_set, index)
@@ -97,6 +94,13 @@ def record_wrong_output(
             found = replace(wrong.test, sides=(*wrong.test.sides, *sides))
             record_disagreement(session, test_set_id, found, DisagreementKind.PROGRAMS)
             return
+
+
+def _is_commonplace(words: bytes, test_set: TestSet, index: int) -> bool:
+    """A 1 counts only in place of a 0. Elsewhere it is often the answer to the smallest test."""
+    tests = [test_set.tests[index], *(test for test in test_set.tests if test.is_sample)]
+    answers = [_words(test_set.data[test.answer_hash]) for test in tests]
+    return words.lower() in _COMMONPLACE or words in answers or (words, answers[0]) == (b"1", b"0")
 
 
 def _words(output: bytes) -> bytes:
