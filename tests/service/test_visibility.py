@@ -149,3 +149,14 @@ def test_a_hidden_problem_and_its_results_are_gone_until_it_is_published(site, l
 
     admin.call("PATCH", "/problems/tiny/state", json={"hidden": False})
     assert site.visitor.get(path).status_code == 200
+
+
+def test_users_who_share_a_statement_each_see_only_their_own(make_site):
+    site = make_site(results="owner")
+    senders = site.user("ann"), site.user("bob")
+    sent = [sender.submit(RIGHT) for sender in senders]
+    for sender, own, other in zip(senders, sent, reversed(sent), strict=True):
+        assert [item["id"] for item in sender.get("/submissions").json["items"]] == [own]
+        assert sender.get(f"/submissions/{own}?wait=0.01").status_code == 200
+        assert sender.get(f"/submissions/{other}?wait=0.01").status_code == 404
+        assert sender.post(f"/submissions/{other}/cancel").status_code == 404

@@ -38,6 +38,23 @@ def test_a_waiting_submission_shows_its_place_and_can_be_cancelled(learner, tab)
     assert not cancelled.page.select("[data-live], meta[http-equiv=refresh]")
 
 
+def test_far_back_in_the_queue_a_source_gets_its_colours_with_its_verdict(
+    site, learner, tab, monkeypatch
+):
+    monkeypatch.setattr(submissions, "_PLAIN_FROM_POSITION", 2)
+    source = "import sys\n" + RIGHT
+    learner.submit(source)
+    learner.submit(source)
+    assert tab.get("/submissions/1").page.select("#source .keyword")
+    waiting = tab.get("/submissions/2")
+    assert "import sys" in text_of(waiting, "#source")
+    assert not waiting.page.select("#source .keyword")
+    still_waiting = tab.get(waiting.page.select_one("#result")["data-live"])
+    site.work()
+    finished = tab.get(still_waiting.page.select_one("#result")["data-live"])
+    assert finished.page.select("#source[data-part] .keyword")
+
+
 def test_tests_fill_in_while_it_is_judged(site, learner, tab):
     learner.submit(RIGHT)
     passed = (TestResult(Verdict.AC, 12, 9000),) * 3

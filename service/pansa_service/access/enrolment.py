@@ -97,6 +97,7 @@ _ROLES = (
     .outerjoin(Round, (Round.course_id == Member.course_id) & (Member.role != Role.LEARNER))
     .where(Member.user_id == bindparam("id"))
 )
+_HELD = select(RoundProblem.problem_id).where(RoundProblem.round_id.in_(bindparam("ids")))
 
 
 def load_viewer(session: Session, account: Sequence[Any], now: datetime) -> Viewer:
@@ -147,10 +148,9 @@ def _with_rounds(session: Session, viewer: Viewer, now: datetime) -> Viewer:
         if is_opened:
             opened.add(round_.id)
     running = sorted(opened & unended[RoundKind.CONTEST])
-    held = select(RoundProblem.problem_id).where(RoundProblem.round_id.in_(running))
     return replace(
         viewer,
-        contest_problems=Ids(session.scalars(held)) if running else Ids(),
+        contest_problems=Ids(session.scalars(_HELD, {"ids": running}) if running else ()),
         opened_rounds=Ids(opened),
         sitting=Ids(sitting),
         unended_exams=Ids(unended[RoundKind.EXAM]),

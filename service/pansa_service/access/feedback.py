@@ -97,7 +97,9 @@ def shown_result(
     which may quote the source. The problem's staff also get the checker's message for judges, which
     may quote the test.
     """
-    shown = replace(coarse(result), judge_message=result.judge_message if is_staff else None)
+    shown = coarse(result)
+    if is_staff:
+        shown = replace(shown, judge_message=result.judge_message)
     if is_sample and is_owner:
         return replace(
             shown,

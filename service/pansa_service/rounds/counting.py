@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from decimal import Decimal
+from functools import lru_cache, partial
 
 from pydantic import Field
-from sqlalchemy import select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.language_choice import allows, in_order
@@ -14,6 +15,7 @@ from pansa_service.access.permissions import ASSIST_ROUND, may
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_rounds
 from pansa_service.access.windows import sole_taker
+from pansa_service.courses.managing import DEFAULT_TIMEZONE
 from pansa_service.rounds.finding import find_round
 from pansa_service.rounds.marks import NO_MARK, counts, marks_of, points_for, windows_of
 from pansa_service.rounds.reading import WITH_PROBLEMS, RoundView, round_views
@@ -48,6 +50,7 @@ class Credit(View):
 
     round: str
     title: str
+    timezone: str  # that the round's times are shown in
     points: Score | None = None  # of the problem; null if the submission does not count
     earned: Score | None = None  # null until it has a result, and while marks are sealed
     late_percent: Score = Decimal(0)
@@ -94,14 +97,22 @@ def credits_of(service: Service, viewer: Viewer, shown: SubmissionView) -> list[
         return []
     with service.database.read() as session:
         sent = find_submission(session, service.settings, viewer, shown.id)
-        rounds = select(Round, takes_part(sent.user_id)).where(
-            visible_rounds(viewer), Submission.id == sent.id, belongs_to_round()
-        )
+        rounds = session.execute(_rounds_of_submission(viewer.stand_in), {"id": sent.id}).all()
         return [
             _credit(session, viewer, round_, sent, shown, is_participant)
-            for round_, is_participant in session.execute(rounds.order_by(Round.due_at)).all()
+            for round_, is_participant in rounds
             if viewer.id == sent.user_id or may(viewer, ASSIST_ROUND, round_)
         ]
+
+
+@lru_cache(256)
+def _rounds_of_submission(viewer: Viewer) -> Select[Round, bool]:
+    """Each with whether the submission's sender takes part."""
+    return (
+        select(Round, takes_part(Submission.user_id))
+        .where(visible_rounds(viewer), Submission.id == bindparam("id"), belongs_to_round())
+        .order_by(Round.due_at)
+    )
 
 
 def display_names(
@@ -123,24 +134,25 @@ def _credit(
     shown: SubmissionView,
     is_participant: bool,
 ) -> Credit:
-    uncounted = Credit(round=round_.slug, title=round_.title)
+    timezone = round_.course.timezone if round_.course else DEFAULT_TIMEZONE
+    credit = partial(Credit, round=round_.slug, title=round_.title, timezone=timezone)
     if not allows(round_.languages, sent.language):
-        return uncounted.model_copy(update={"only_languages": in_order(round_.languages)})
+        return credit(only_languages=in_order(round_.languages))
     window = windows_of(session, round_, [sent.user_id])[sent.user_id]
     points = {entry.problem_id: entry.points for entry in round_.problems}.get(sent.problem_id)
     is_counted = is_participant and sent.status != Status.CANCELLED
     if points is None or not (is_counted and counts(window, sent.created_at)):
-        return uncounted
+        return credit()
     if round_.id in viewer.unended_exams:
-        return Credit(round=round_.slug, title=round_.title, points=points)
+        return credit(points=points)
     lost, gained = window.late_percent(sent.created_at), None
     verdict, score, most = shown.verdict, shown.score, shown.max_score
-    if verdict and verdict != Verdict.JE and score is not None and most is not None:
+    if verdict is None:  # its page tells of the mark together with the verdict
+        return credit(points=points, late_percent=lost)
+    if verdict != Verdict.JE and score is not None and most is not None:
         gained = points_for(points, round_.scoring, verdict, float(score), float(most), lost)
     mark = marks_of(session, round_, [sent.user_id]).get((sent.user_id, sent.problem_id), NO_MARK)
-    return Credit(
-        round=round_.slug,
-        title=round_.title,
+    return credit(
         points=points,
         earned=gained,
         late_percent=lost,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.language_choice import allows, titles_of
@@ -27,6 +27,13 @@ from pansa_service.storage.models import (
     Run,
     Submission,
     User,
+)
+
+_HOLDING = (
+    rounds_of(bindparam("user_id"))
+    .join(RoundProblem, RoundProblem.round_id == Round.id)
+    .where(RoundProblem.problem_id == bindparam("problem_id"), Round.opens_at <= bindparam("now"))
+    .order_by(Round.due_at)
 )
 
 
@@ -137,7 +144,5 @@ def _holding(
     """The viewer's rounds that hold the problem and have opened, the soonest due first."""
     if viewer.id is None or not (viewer.courses or viewer.opened_rounds or sealed_rounds(viewer)):
         return []
-    rounds = rounds_of(viewer.id).join(RoundProblem, RoundProblem.round_id == Round.id)
-    rounds = rounds.where(RoundProblem.problem_id == problem.id, Round.opens_at <= now)
-    rows = session.execute(rounds.order_by(Round.due_at))
+    rows = session.execute(_HOLDING, {"user_id": viewer.id, "problem_id": problem.id, "now": now})
     return [(round_, window_of(round_, own)) for round_, own in rows]

@@ -37,7 +37,7 @@ _PAGES = (
 
 
 def install(app: Flask, service: Service) -> None:
+    templating.install(app)  # first, since it chooses the class of Jinja's environment
     security.install(app, service)
-    templating.install(app)
     for module in _PAGES:
         app.register_blueprint(module.routes)

@@ -35,12 +35,17 @@ _CLASSES = (
 
 
 def highlighted(
-    source: str, notes: Mapping[int, str], language: str = DEFAULT_LANGUAGE, anchor: str = "L"
+    source: str,
+    notes: Mapping[int, str],
+    language: str = DEFAULT_LANGUAGE,
+    anchor: str = "L",
+    *,
+    plain: bool = False,
 ) -> Markup:
     """A line in `notes` stands out, with its note in the margin. Ids start with `anchor`."""
     lines = source.removesuffix("\n").split("\n", MAX_NUMBERED_LINES)
     short = [line if len(line) <= _MAX_COLOURED_WIDTH else "" for line in lines]
-    coloured = _coloured(short, _lexer(language))
+    coloured = iter(()) if plain else _coloured(short, _lexer(language))
     rows = []
     for number, line in enumerate(lines, start=1):
         note = f' data-note="{escape(notes[number])}"' if number in notes else ""

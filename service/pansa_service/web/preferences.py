@@ -12,9 +12,9 @@ _CHOICES = {"lang": tuple(SITE_LANGUAGES), "theme": ("auto", "light", "dark")}
 
 
 def language() -> str:
-    if "language" not in g:
-        g.language = _chosen("lang") or accepted_language()
-    chosen: str = g.language
+    chosen: str | None = getattr(g, "language", None)  # a page asks a hundred times
+    if chosen is None:
+        chosen = g.language = _chosen("lang") or accepted_language()
     return chosen
 
 

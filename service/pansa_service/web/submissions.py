@@ -30,6 +30,8 @@ routes = Blueprint("submissions", __name__, url_prefix="/submissions")
 
 _ROWS = 30
 _WAIT_S = 1
+# Colouring is a third of a page's cost. This far back in the queue, it waits for the verdict.
+_PLAIN_FROM_POSITION = 12
 
 
 class ResultsFilter(forms.Form):
@@ -56,18 +58,26 @@ def live_rows() -> str:
 
 @routes.get("/<int:submission_id>")
 def show(submission_id: int) -> str:
-    service, context = current_service(), _all_about(submission_id, wait_s=0)
-    if credits := context["credits"]:  # its time is to be read against that round's deadline
-        context["zone"] = get_round(service, viewer(), credits[0].round).timezone
-    if context["submission"].verdict == Verdict.JE:
+    service = current_service()
+    submission = get_submission(service, viewer(), submission_id)
+    context = _all_about(submission)
+    context["plain"] = (submission.queue_position or 0) >= _PLAIN_FROM_POSITION
+    context["credits"] = credits = credits_of(service, viewer(), submission)
+    if credits:  # its time is to be read against that round's deadline
+        context["zone"] = credits[0].timezone
+    if submission.verdict == Verdict.JE:
         context["may_retry"] = sending.may_retry(service, viewer(), submission_id)
     return render_template("submissions/show.html", **context)
 
 
 @routes.get("/<int:submission_id>/live")
 def live(submission_id: int) -> str:
-    wait_s = 0 if "far" in request.args else _WAIT_S
-    return render_template("submissions/live.html", **_all_about(submission_id, wait_s=wait_s))
+    service, wait_s = current_service(), 0 if "far" in request.args else _WAIT_S
+    submission = get_submission(service, viewer(), submission_id, wait_s=wait_s)
+    context = _all_about(submission)
+    if not context["waiting"]:
+        context["credits"] = credits_of(service, viewer(), submission)
+    return render_template("submissions/live.html", plain="plain" in request.args, **context)
 
 
 @routes.get("/<int:submission_id>/diagnosis/live")
@@ -110,12 +120,11 @@ def _listed() -> dict[str, object]:
     return {"form": form, "page": page, "round": round_, "display_names": names}
 
 
-def _all_about(submission_id: int, *, wait_s: float) -> dict[str, Any]:
-    submission = get_submission(current_service(), viewer(), submission_id, wait_s=wait_s)
+def _all_about(submission: SubmissionView) -> dict[str, Any]:
+    submission_id = submission.id
     context: dict[str, Any] = {
         "submission": submission,
         "submission_id": submission_id,
-        "credits": credits_of(current_service(), viewer(), submission),
         "waiting": submission.status in (Status.QUEUED, Status.RUNNING),
     }
     if submission.is_owner and submission.verdict not in (None, Verdict.AC, Verdict.JE):

@@ -1,10 +1,13 @@
 """What every template can use."""
 
 import hashlib
+from collections.abc import MutableMapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from flask import Flask, Response, g, request
+from flask.templating import Environment
 from jinja2 import select_autoescape
 
 from pansa_problems.language_choice import titles_of, written_in
@@ -28,7 +31,14 @@ _STATIC = Path(__file__).parent / "static"
 _FILTERS = (*formats.FILTERS, highlighted, marked_outputs, titles_of, written_in, growth_plot)
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """A copy, where Jinja gives a view that each import and each global's lookup must walk."""
+        return {**self.globals, **(d or {})}
+
+
 def install(app: Flask) -> None:
+    app.jinja_environment = _Environment
     jinja = app.jinja_env
     jinja.autoescape = select_autoescape(default=True)
     jinja.trim_blocks = jinja.lstrip_blocks = True
