@@ -93,6 +93,23 @@ def test_a_cell_says_what_each_submission_earned_or_why_it_does_not_count(graded
     assert "7.5 Late −25% Counted" in Tab(graded.site, graded.assistant).text(CELL)
 
 
+def test_a_cell_gives_no_points_to_work_that_was_sent_for_another_course(graded):
+    send(graded.ann, courses="[999]")
+
+    newest = graded.admin.get(CELL).json["submissions"][0]
+
+    assert (newest["standing"], newest["earned"]) == ("sent_elsewhere", None)
+
+
+def test_practice_outside_a_round_is_not_its_last_submission(graded):
+    send(graded.ann, hours=73)
+    send(graded.bob, hours=-1)
+
+    people = graded.assistant.get("/rounds/hw/participants").json["items"]
+
+    assert [it["last_submission_at"] for it in people] == ["2030-03-05T10:00:00Z", None]
+
+
 def test_the_log_has_both_values_and_the_whole_reason_once(graded):
     reason = "이의 신청 " * 150 + "end"
     for _ in range(2):

@@ -22,6 +22,11 @@ class Window:
     late_percent_per_day: Decimal
     awaits_start: bool = False  # they must start or join it before it takes their work
 
+    @property
+    def shown_end(self) -> datetime | None:
+        """None if late work is taken for good."""
+        return self.ends_at if self.ends_at < NEVER else None
+
     def takes(self, moment: datetime) -> bool:
         return not self.awaits_start and self.opens_at <= moment <= self.ends_at
 

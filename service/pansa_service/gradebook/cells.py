@@ -2,11 +2,11 @@
 
 import hashlib
 from dataclasses import dataclass
-from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from pydantic import Field
-from sqlalchemy import select
+from sqlalchemy import Row, select
 from sqlalchemy.orm import Session
 
 from pansa_problems.language_choice import allows
@@ -14,12 +14,22 @@ from pansa_problems.verdicts import Verdict
 from pansa_service.access.permissions import ASSIST_ROUND
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_submissions
-from pansa_service.access.windows import NEVER, Window
+from pansa_service.access.windows import Window
 from pansa_service.gradebook.grids import GradedProblem, graded_round
 from pansa_service.rounds.finding import Participant, find_entry, find_participant, find_round
-from pansa_service.rounds.marks import NO_MARK, Mark, counts, earned, marks_of, share_of, windows_of
+from pansa_service.rounds.marks import (
+    NO_MARK,
+    Mark,
+    counts,
+    earned,
+    is_sent,
+    marks_of,
+    sent_values,
+    share_of,
+    windows_of,
+)
 from pansa_service.service import Service
-from pansa_service.storage.models import Override, Round, RoundKind, RoundProblem, Submission
+from pansa_service.storage.models import Override, Round, RoundProblem, Submission
 from pansa_service.storage.states import Status
 from pansa_service.submissions.views import SUMMARY_COLUMNS, SubmissionSummary, summary_of
 from pansa_service.views import Score, View, When
@@ -103,7 +113,8 @@ def read_cell(service: Service, viewer: Viewer, address: Address) -> CellView:
         place = find_place(session, viewer, round_, address)
         learner, mark, override = place.learner, place.mark(session), place.override(session)
         window = windows_of(session, round_, [learner.user_id])[learner.user_id]
-        query = select(*SUMMARY_COLUMNS).where(
+        is_sent_here = is_sent(**sent_values(round_)).label("is_sent_here")
+        query = select(*SUMMARY_COLUMNS, is_sent_here).where(
             visible_submissions(service.settings, viewer),
             Submission.user_id == learner.user_id,
             Submission.problem_id == place.entry.problem_id,
@@ -111,9 +122,7 @@ def read_cell(service: Service, viewer: Viewer, address: Address) -> CellView:
         rows = list(session.execute(query.order_by(Submission.id.desc()).limit(MAX_LISTED)))
         if mark.submission_id and all(row.id != mark.submission_id for row in rows):
             rows += session.execute(query.where(Submission.id == mark.submission_id))
-        weighed = [
-            _weighed(place, window, mark, summary_of(viewer, row), row.created_at) for row in rows
-        ]
+        weighed = [_weighed(place, window, mark, summary_of(viewer, row), row) for row in rows]
         counted = (it.earned for it in weighed if it.standing == Standing.COUNTED)
         return CellView(
             round=round_.slug,
@@ -122,7 +131,7 @@ def read_cell(service: Service, viewer: Viewer, address: Address) -> CellView:
             display_name=learner.display_name,
             student_id=learner.student_id,
             due_at=window.due_at,
-            ends_at=window.ends_at if window.ends_at < NEVER else None,
+            ends_at=window.shown_end,
             points=mark.points,
             earned=next(counted, None),
             pending=mark.is_unsettled,
@@ -145,10 +154,10 @@ def version_of(override: Override | None) -> str:
 
 
 def _weighed(
-    place: Place, window: Window, mark: Mark, submission: SubmissionSummary, sent_at: datetime
+    place: Place, window: Window, mark: Mark, submission: SubmissionSummary, row: Row[Any]
 ) -> WeighedSubmission:
-    """`sent_at` is exact, where the summary's time is cut to the second."""
-    if standing := _why_excluded(place.round, window, submission, sent_at):
+    sent_at = row.created_at  # the summary's time is cut to the second
+    if standing := _why_excluded(place.round, window, row):
         return WeighedSubmission(submission=submission, standing=standing)
     verdict, score, most = submission.verdict, submission.score, submission.max_score
     lost, points = window.late_percent(sent_at), None
@@ -166,16 +175,14 @@ def _weighed(
     )
 
 
-def _why_excluded(
-    round_: Round, window: Window, submission: SubmissionSummary, sent_at: datetime
-) -> Standing | None:
-    is_plain = submission.round is None and round_.kind == RoundKind.ASSIGNMENT
-    if submission.status == Status.CANCELLED:
+def _why_excluded(round_: Round, window: Window, row: Row[Any]) -> Standing | None:
+    """Whether it is excluded is decided by the rules of the marks. This only finds the words."""
+    if row.is_sent_here:
+        if counts(window, row.created_at):
+            return None
+        return Standing.TOO_EARLY if row.created_at < window.opens_at else Standing.TOO_LATE
+    if row.status == Status.CANCELLED:
         return Standing.CANCELLED
-    if submission.round != round_.slug and not is_plain:
-        return Standing.SENT_ELSEWHERE
-    if not allows(round_.languages, submission.language):
+    if row.round_id in (None, round_.id) and not allows(round_.languages, row.language):
         return Standing.FORBIDDEN_LANGUAGE
-    if not counts(window, sent_at):
-        return Standing.TOO_EARLY if sent_at < window.opens_at else Standing.TOO_LATE
-    return None
+    return Standing.SENT_ELSEWHERE

@@ -9,7 +9,6 @@ from typing import TypeVar
 from pansa_service.access.viewer import Viewer
 from pansa_service.gradebook.scopes import Scope, find_scope
 from pansa_service.gradebook.tallies import tally
-from pansa_service.names import search_key
 from pansa_service.rounds.finding import Participant, label
 from pansa_service.rounds.marks import NO_MARK, Columns, Mark
 from pansa_service.service import Service
@@ -62,10 +61,9 @@ class Grid:
 def read_grid(
     service: Service, viewer: Viewer, scope: Scope, *, search: str = "", page: slice = slice(None)
 ) -> Grid:
-    """`search` is any part of a learner's name, login name or student number."""
     with service.database.read() as session:
         covered = find_scope(session, viewer, scope)
-        matching = _matching(covered.learners, search_key(search))
+        matching = [learner for learner in covered.learners if learner.matches(search)]
         learners = matching[page]
         user_ids = [learner.user_id for learner in learners]
         tallies = [tally(session, round_, user_ids) for round_ in covered.rounds]
@@ -91,16 +89,6 @@ def graded_round(round_: Round) -> GradedRound:
 
 def count_unsettled(grid: Grid) -> int:
     return sum(mark.is_unsettled for row in grid.rows for mark in row.marks if mark.pending)
-
-
-def _matching(learners: list[Participant], key: str) -> list[Participant]:
-    if not key:
-        return learners
-    return [
-        it
-        for it in learners
-        if any(key in search_key(text or "") for text in (it.name, it.display_name, it.student_id))
-    ]
 
 
 def _rows(learners: list[Participant], tallies: list[Columns]) -> list[Row]:

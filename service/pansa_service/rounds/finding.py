@@ -9,7 +9,7 @@ from pansa_service.access.permissions import Permission, require, require_user
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_rounds
 from pansa_service.errors import NotFound
-from pansa_service.names import name_key, printable
+from pansa_service.names import name_key, printable, search_key
 from pansa_service.problems.finding import find_problem
 from pansa_service.storage.database import take_lock
 from pansa_service.storage.models import Member, Participation, Role, Round, RoundProblem, User
@@ -22,6 +22,11 @@ class Participant:
     display_name: str | None = None
     student_id: str | None = None
     email: str | None = None
+
+    def matches(self, search: str) -> bool:
+        """Whether it is any part of their name, login name or student number."""
+        names = filter(None, (self.name, self.display_name, self.student_id))
+        return not search or any(search_key(search) in search_key(name) for name in names)
 
 
 def find_round(

@@ -7,12 +7,12 @@ from sqlalchemy import func, select
 
 from pansa_service.access.permissions import ASSIST_ROUND, MANAGE_ROUND
 from pansa_service.access.viewer import Viewer
-from pansa_service.access.windows import NEVER, window_of
+from pansa_service.access.windows import window_of
 from pansa_service.accounts.repeats import Once, Repeated
 from pansa_service.errors import Conflict
-from pansa_service.names import name_key, search_key
+from pansa_service.names import name_key
 from pansa_service.operations import audit
-from pansa_service.rounds.finding import Participant, find_round, lock_round, participants
+from pansa_service.rounds.finding import find_round, lock_round, participants
 from pansa_service.rounds.managing import freeze_with, plan_of, reckon_end
 from pansa_service.rounds.marks import sent_to
 from pansa_service.rounds.plans import check_minutes, check_plan
@@ -46,12 +46,13 @@ def list_participants(
     """By student number. The search looks in names, logins and student numbers."""
     with service.database.read() as session:
         round_ = find_round(session, viewer, slug, ASSIST_ROUND)
-        wanted = search_key(search)
-        people = [person for person in participants(session, round_) if _matches(person, wanted)]
+        people = [person for person in participants(session, round_) if person.matches(search)]
         rows = session.scalars(select(Participation).filter_by(round_id=round_.id))
         own_rows = {row.user_id: row for row in rows}
-        latest = select(Submission.user_id, func.max(Submission.created_at))
-        latest = latest.where(*sent_to(round_, [person.user_id for person in people]))
+        latest = select(Submission.user_id, func.max(Submission.created_at)).where(
+            *sent_to(round_, [person.user_id for person in people]),
+            Submission.created_at.between(round_.opens_at, round_.over_at),
+        )
         last_sent = dict(session.execute(latest.group_by(Submission.user_id)).all())
         places = places_of(session, round_.id)
     items = []
@@ -65,7 +66,7 @@ def list_participants(
                 student_id=person.student_id,
                 started_at=own.started_at if own else None,
                 due_at=window.due_at,
-                ends_at=window.ends_at if window.ends_at < NEVER else None,
+                ends_at=window.shown_end,
                 finished_at=own.finished_at if own else None,
                 last_submission_at=last_sent.get(person.user_id),
                 extension_minutes=own.extension_minutes if own else 0,
@@ -115,8 +116,3 @@ def _lengthen(round_: Round, minutes: int) -> None:
         round_.closes_at += timedelta(minutes=minutes)
     if round_.duration_minutes:
         round_.duration_minutes += minutes
-
-
-def _matches(person: Participant, wanted: str) -> bool:
-    names = (person.name, person.display_name, person.student_id)
-    return not wanted or any(wanted in search_key(name) for name in names if name)

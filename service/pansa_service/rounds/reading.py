@@ -13,7 +13,7 @@ from pansa_service.access.enrolment import rounds_of
 from pansa_service.access.permissions import ASSIST_ROUND, MANAGE_ROUND, READ_SITE, may, require
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_rounds
-from pansa_service.access.windows import NEVER, Window, window_of
+from pansa_service.access.windows import Window, window_of
 from pansa_service.courses.finding import find_course
 from pansa_service.courses.managing import DEFAULT_TIMEZONE
 from pansa_service.rounds.finding import find_round, label
@@ -238,7 +238,7 @@ def _standing(
     window = window_of(round_, own)
     return OwnStanding(
         due_at=window.due_at,
-        ends_at=window.ends_at if window.ends_at < NEVER else None,
+        ends_at=window.shown_end,
         extension_minutes=own.extension_minutes if own else 0,
         started_at=own.started_at if own else None,
         finished_at=own.finished_at if own else None,
