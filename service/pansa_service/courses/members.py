@@ -107,13 +107,12 @@ def set_member(
         course = find_course(session, viewer, slug, MANAGE_COURSE)
         user = find_user(session, name)
         member = session.get(Member, (course.id, user.id))
-        if role == Role.LEARNER and not (viewer.is_admin or (member and member.role == role)):
-            require_enrollable(user)
+        if member and keep_role and member.role != role:
+            raise Conflict("%(name)s is in this course already, in another role.", name=user.name)
         if member is None:
+            _require_role(viewer, user, role)
             member = Member(course_id=course.id, user=user, role=role)
             session.add(member)
-        elif keep_role and member.role != role:
-            raise Conflict("%(name)s is in this course already, in another role.", name=user.name)
         return _change(session, viewer, course, member, role, details)
 
 
@@ -124,11 +123,7 @@ def change_member(
     with service.database.write() as session:
         lock_course(session, slug)
         course = find_course(session, viewer, slug, MANAGE_COURSE)
-        member = find_member(session, course, name)
-        if role == Role.LEARNER and member.role != role and not viewer.is_admin:
-            _keep_a_teacher(session, member)
-            require_enrollable(member.user)
-        return _change(session, viewer, course, member, role, details)
+        return _change(session, viewer, course, find_member(session, course, name), role, details)
 
 
 def remove_member(service: Service, viewer: Viewer, slug: str, name: str) -> None:
@@ -198,8 +193,9 @@ def _change(
     details: Details,
 ) -> MemberView:
     user = member.user
-    if role and role != Role.TEACHER:
+    if role and role != member.role:
         _keep_a_teacher(session, member)
+        _require_role(viewer, user, role)
     set_details(session, course, member, details)
     member.role = role or member.role
     # Administrators make teachers. One whom a teacher appoints teaches that course alone.
@@ -208,6 +204,12 @@ def _change(
         audit.record(session, viewer, "make teacher", user.name)
     audit.record(session, viewer, "set member", f"{course.slug}: {user.name} {member.role}")
     return member_view(member)
+
+
+def _require_role(viewer: Viewer, user: User, role: Role) -> None:
+    """Refuses a role that the viewer may not give to this user."""
+    if role == Role.LEARNER and not viewer.is_admin:
+        require_enrollable(user)
 
 
 def _matches(member: Member, words: list[str]) -> bool:

@@ -14,7 +14,7 @@ from pansa_problems.results import CompileError
 from pansa_problems.sources import clean_input
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.enrolment import viewer_of
-from pansa_service.access.feedback import withholds_answers
+from pansa_service.access.feedback import is_sealed, withholds_answers
 from pansa_service.access.permissions import (
     READ_RUN,
     require,
@@ -147,7 +147,7 @@ def get_request(service: Service, viewer: Viewer, run_id: int) -> RunRequest:
 def run_order(session: Session, run_id: int) -> RunOrder:
     run = session.get_one(Run, run_id)
     active = require_active_set(session, run.problem)
-    exam, offered = _is_exam(session, run), entering.languages_open_to(session, run)
+    exam, offered = _gets_no_answers(session, run), entering.languages_open_to(session, run)
     return RunOrder(active.id, run.source, run.language, run.stdin, exam, offered)
 
 
@@ -164,10 +164,11 @@ def _forget(session: Session, ids: Select[int]) -> None:
     session.connection().execute(delete(Run).where(Run.id.in_(ids), Run.trials.is_not(None)))
 
 
-def _is_exam(session: Session, run: Run) -> bool:
-    if run.round_id is not None or withholds_answers(session, run.problem, run.user_id):
+def _gets_no_answers(session: Session, run: Run) -> bool:
+    """Whether the reference's answers are kept from its sender, as in an exam or a contest."""
+    if is_sealed(viewer_of(session, run.user_id, utc_now()), run.round_id, run.problem_id):
         return True
-    return run.problem_id in viewer_of(session, run.user_id, utc_now()).contest_problems
+    return withholds_answers(session, run.problem, run.user_id)
 
 
 def _unanswered(trial: Trial) -> Trial:
@@ -194,7 +195,7 @@ def _view(session: Session, run: Run) -> RunView:
     status, trials = Status.FINISHED, run.trials or ()
     if run.trials is None:
         status = jobs.status_of(jobs.find(session, JobKind.RUN, run.id))
-    elif _is_exam(session, run) and run.stdin is not None:  # it may have begun since the run
+    elif run.stdin is not None and _gets_no_answers(session, run):  # a round may have begun since
         trials = tuple(map(_unanswered, trials))
     failed = (trial for trial in trials if trial.verdict not in (None, Verdict.AC))
     shown = next(failed, trials[0] if trials else None)
