@@ -12,7 +12,8 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.names import printable
 from pansa_service.operations import audit
 from pansa_service.problems.finding import lock_problem
-from pansa_service.problems.first_builds import IS_FIRST_BUILD, lacking, start_if_needed
+from pansa_service.problems.first_builds import IS_FIRST_BUILD, start_if_needed
+from pansa_service.problems.readiness import lacking
 from pansa_service.problems.revisions import package_refusals
 from pansa_service.queue import leases, workers
 from pansa_service.service import Service

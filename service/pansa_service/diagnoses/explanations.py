@@ -30,7 +30,7 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.diagnoses.failed_tests import failed_number, request_shrinking
 from pansa_service.errors import TooMany
 from pansa_service.problems.finding import require_active_set
-from pansa_service.problems.first_builds import AwaitedTests, awaited_tests, is_stuck
+from pansa_service.problems.readiness import AwaitedTests, awaited_tests, is_stuck
 from pansa_service.queue import jobs
 from pansa_service.service import Service
 from pansa_service.settings import Settings

@@ -15,7 +15,7 @@ from pansa_service.gradebook.grids import Grid, Row, count_unsettled, read_grid
 from pansa_service.gradebook.scopes import Scope
 from pansa_service.gradebook.spreadsheets import Value, as_csv, as_workbook
 from pansa_service.operations import audit
-from pansa_service.problems.catalog import title_in
+from pansa_service.problems.summaries import title_in
 from pansa_service.rounds.finding import Participant
 from pansa_service.service import Service
 

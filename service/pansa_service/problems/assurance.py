@@ -23,14 +23,14 @@ _KIB, _MIB = 1 << 10, 1 << 20
 _SIZE_STEP = 4  # a size is rounded up to 1 KiB times a power of this, so that it names no test
 
 
-class Origin(StrEnum):
+class Provenance(StrEnum):
     JURY = "jury"  # some hidden tests are files from the problem's authors
     GENERATED = "generated"
     CONTRIBUTED = "contributed"  # some are files, but the package has no jury behind it
 
 
 class Assurance(View):
-    origin: Origin
+    origin: Provenance
     input_bytes_at_most: int | None  # this and the next are null until the tests are built
     confirmed: bool | None  # a second solution was seen to give the same answers
     small: bool  # the inputs are small, and none was made to check speed
@@ -104,17 +104,17 @@ def speed_unchecked(bound_bytes: int) -> Message:
     )
 
 
-def _origin(package: Package) -> Origin:
+def _origin(package: Package) -> Provenance:
     hidden = [test for test in package.tests if test.group != SAMPLE] or package.tests
     if all(test.generator_args is not None for test in hidden):
-        return Origin.GENERATED
-    return Origin.CONTRIBUTED if package.solvers_must_agree else Origin.JURY
+        return Provenance.GENERATED
+    return Provenance.CONTRIBUTED if package.solvers_must_agree else Provenance.JURY
 
 
-def _origin_in_words(origin: Origin, package: Package) -> Message:
-    if origin == Origin.JURY:
+def _origin_in_words(origin: Provenance, package: Package) -> Message:
+    if origin == Provenance.JURY:
         return message("The tests include the authors' own data.")
-    if origin == Origin.CONTRIBUTED:
+    if origin == Provenance.CONTRIBUTED:
         return message("The tests were contributed or generated, and are not the jury's data.")
     if package.calls:
         return message("The tests are generated calls.")
@@ -125,7 +125,7 @@ def _origin_in_words(origin: Origin, package: Package) -> Message:
 
 def _may_check_speed(package: Package) -> bool:
     """A few bytes can ask for much work, so a small input alone does not show that none does."""
-    if package.calls or package.interactive or _origin(package) == Origin.JURY:
+    if package.calls or package.interactive or _origin(package) == Provenance.JURY:
         return True
     requirements = (it for solution in package.solutions for it in solution.requirements)
     rejects_slow_ones = any(it.required == {Verdict.TLE} for it in requirements)

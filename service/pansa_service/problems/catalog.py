@@ -1,66 +1,40 @@
-"""Problems as learners see them."""
+"""One problem as learners see it: its statement, samples, limits and the state of its tests."""
 
-from collections import defaultdict
 from functools import lru_cache
 from urllib.parse import quote
 
-from sqlalchemy import case, func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pansa_problems.dialogues import Turn
 from pansa_problems.language_choice import allows
-from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
+from pansa_problems.languages import LANGUAGES
 from pansa_problems.statements import planned_samples, public_assets, render_statement, samples
-from pansa_problems.verdicts import Verdict
 from pansa_service.access.feedback import withholds_test_facts
-from pansa_service.access.permissions import (
-    MANAGE_PROBLEM,
-    READ_SITE,
-    may,
-    require,
-)
+from pansa_service.access.permissions import MANAGE_PROBLEM, READ_SITE, may, require
 from pansa_service.access.viewer import Viewer
-from pansa_service.access.visibility import (
-    origins_shown_as_unbuilt,
-    own_submissions,
-    problems_with_tags,
-    usable_problems,
-)
 from pansa_service.errors import NotFound
-from pansa_service.names import name_key, printable
+from pansa_service.names import printable
 from pansa_service.problems.assurance import Assurance, assurance_of, assurance_of_planned
 from pansa_service.problems.doubts import Dispute, dispute_of
-from pansa_service.problems.finding import SHOWN_SET_ID, find_problem, require_active_set
-from pansa_service.problems.first_builds import (
-    NOT_BUILT,
-    AwaitedTests,
-    Readiness,
-    awaited_tests,
-    note_opening,
+from pansa_service.problems.finding import find_problem, require_active_set
+from pansa_service.problems.first_builds import note_opening
+from pansa_service.problems.readiness import NOT_BUILT, AwaitedTests, Readiness, awaited_tests
+from pansa_service.problems.summaries import (
+    SHOWN_SETS,
+    LimitsView,
+    ProblemSummary,
+    limits_of,
+    shown_as_unbuilt,
+    summaries_of,
 )
 from pansa_service.problems.words import published_words
 from pansa_service.queue import workers
 from pansa_service.service import Service
 from pansa_service.storage.library import Library
-from pansa_service.storage.models import (
-    Alias,
-    Collection,
-    Origin,
-    Problem,
-    ProblemTag,
-    Submission,
-    TestSetRow,
-)
+from pansa_service.storage.models import Problem, TestSetRow
 from pansa_service.storage.states import TestSetStatus
 from pansa_service.views import Score, View
-
-SHOWN_SETS = select(TestSetRow).join(Problem, TestSetRow.id == SHOWN_SET_ID)
-
-
-class LimitsView(View):
-    time_ms: int | None  # null until the first tests are built, if their build derives it
-    memory_kib: int
-    output_bytes: int
 
 
 class LanguageView(View):
@@ -75,31 +49,6 @@ class SampleView(View):
     output: str  # of a dialogue, the program's lines
     dialogue: tuple[Turn, ...] | None = None
     is_test: bool = True  # false for a dialogue that is only shown, and cannot be run
-
-
-class Standing(View):
-    """How far the viewer has come with a problem that they have tried."""
-
-    solved: bool
-    score: Score
-    max_score: Score
-
-
-class ProblemSummary(View):
-    slug: str
-    title: str
-    titles: dict[str, str]
-    aliases: list[str]
-    limits: LimitsView
-    hidden: bool
-    may_use: bool  # in a round of the viewer's own; false for a hidden one that they only solve
-    has_tests: bool  # false until its first tests are built
-    standing: Standing | None = None
-    number: int | None  # a problem of another collection may have the same
-    collection: str | None  # its slug
-    has_statement: bool
-    difficulty: int | None  # from 1 to 5
-    tags: list[str]  # empty while they would help in an exam or a contest
 
 
 class ProblemView(ProblemSummary):
@@ -152,7 +101,7 @@ def get_problem(service: Service, viewer: Viewer, name: str, language: str = "en
                 name=offered,
                 title=LANGUAGES[offered].title,
                 interpreter=interpreter,
-                limits=_limits(shown, offered, has_time=summary.limits.time_ms is not None),
+                limits=limits_of(shown, offered, has_time=summary.limits.time_ms is not None),
             )
             for offered, interpreter in interpreters.items()
             if allows(shown.problem.languages, offered)
@@ -208,10 +157,6 @@ def get_asset(service: Service, viewer: Viewer, name: str, path: str) -> tuple[b
     return service.library.words(revision_id).files[path], media_type
 
 
-def title_in(titles: dict[str, str], language: str) -> str:
-    return titles.get(language) or titles.get("en") or next(iter(titles.values()), "")
-
-
 def _shown_set(session: Session, viewer: Viewer, name: str) -> TestSetRow:
     problem = find_problem(session, viewer, name)
     shown = session.scalar(SHOWN_SETS.where(Problem.id == problem.id))
@@ -221,18 +166,10 @@ def _shown_set(session: Session, viewer: Viewer, name: str) -> TestSetRow:
 def _state_of_tests(
     session: Session, viewer: Viewer, problem: Problem, has_tests: bool
 ) -> tuple[AwaitedTests | None, Dispute | None]:
-    if not has_tests and _shown_as_unbuilt(session, viewer, [problem.id]):
+    if not has_tests and shown_as_unbuilt(session, viewer, [problem.id]):
         return NOT_BUILT, None
     awaited = None if has_tests else awaited_tests(session, problem.id)
     return awaited, dispute_of(session, viewer, problem)
-
-
-def _shown_as_unbuilt(session: Session, viewer: Viewer, problem_ids: list[int]) -> dict[int, bool]:
-    """The problems whose build the viewer is not told of, and whether it gave a time limit."""
-    query = select(Origin.problem_id, Origin.derives_time_limit).where(
-        Origin.problem_id.in_(problem_ids), origins_shown_as_unbuilt(viewer)
-    )
-    return dict(session.execute(query).all())
 
 
 @lru_cache(128)
@@ -244,80 +181,3 @@ def _statement(library: Library, revision_id: int, slug: str, language: str) -> 
 @lru_cache(128)
 def _assets(library: Library, revision_id: int) -> dict[str, str]:
     return dict(public_assets(library.words(revision_id)))
-
-
-def _limits(shown: TestSetRow, language: str, *, has_time: bool) -> LimitsView:
-    assert shown.limits is not None, "only sets with limits are shown"
-    limits = shown.limits.of(language)
-    return LimitsView(**vars(limits) | {"time_ms": (limits.time_ms or None) if has_time else None})
-
-
-def summaries_of(
-    session: Session, viewer: Viewer, shown: list[TestSetRow], language: str
-) -> list[ProblemSummary]:
-    ids = [row.problem_id for row in shown]
-    aliases = defaultdict(list)
-    for alias in session.scalars(select(Alias).where(Alias.problem_id.in_(ids))):
-        aliases[alias.problem_id].append(alias.key)
-    standings, tags = _standings(session, viewer, ids), _tags(session, viewer, ids)
-    as_unbuilt = _shown_as_unbuilt(session, viewer, ids)
-    collections: dict[int | None, str] = {}
-    if collection_ids := {row.problem.collection_id for row in shown} - {None}:
-        slugs = select(Collection.id, Collection.slug).where(Collection.id.in_(collection_ids))
-        collections.update(session.execute(slugs).all())
-    usable = {row.problem_id for row in shown if not row.problem.hidden}
-    if hidden := sorted(set(ids) - usable):
-        among_hidden = select(Problem.id).where(Problem.id.in_(hidden), usable_problems(viewer))
-        usable.update(session.scalars(among_hidden))
-    return [
-        ProblemSummary(
-            slug=row.problem.slug,
-            title=title_in(row.problem.titles, language) or row.problem.slug,
-            titles=row.problem.titles,
-            aliases=sorted(
-                set(aliases[row.problem_id]) - set(map(name_key, row.problem.titles.values()))
-            ),
-            limits=_limits(row, DEFAULT_LANGUAGE, has_time=not as_unbuilt.get(row.problem_id)),
-            hidden=row.problem.hidden,
-            may_use=row.problem_id in usable,
-            has_tests=row.status == TestSetStatus.ACTIVE and row.problem_id not in as_unbuilt,
-            standing=standings.get(row.problem_id),
-            number=row.problem.number,
-            collection=collections.get(row.problem.collection_id),
-            has_statement=row.problem.has_statement,
-            difficulty=row.problem.difficulty,
-            tags=sorted(tags[row.problem_id]),
-        )
-        for row in shown
-    ]
-
-
-def _tags(session: Session, viewer: Viewer, problem_ids: list[int]) -> dict[int, list[str]]:
-    query = select(ProblemTag.problem_id, ProblemTag.tag).join(Problem)
-    tags = defaultdict(list)
-    for problem_id, tag in session.execute(
-        query.where(Problem.id.in_(problem_ids), problems_with_tags(viewer))
-    ):
-        tags[problem_id].append(tag)
-    return tags
-
-
-def _standings(session: Session, viewer: Viewer, problem_ids: list[int]) -> dict[int, Standing]:
-    if viewer.id is None:
-        return {}
-    is_sealed = Submission.round_id.in_(sorted(viewer.unended_exams))
-    query = select(
-        Submission.problem_id,
-        func.count().filter(Submission.verdict == Verdict.AC),
-        func.max(case((is_sealed, 0), else_=Submission.score), type_=Submission.score.type),
-        func.max(Submission.max_score),
-    ).where(
-        own_submissions(viewer),
-        Submission.problem_id.in_(problem_ids),
-        Submission.verdict != Verdict.JE,
-    )
-    rows = session.execute(query.group_by(Submission.problem_id))
-    return {
-        problem_id: Standing(solved=accepted > 0, score=score, max_score=most)
-        for problem_id, accepted, score, most in rows
-    }

@@ -104,6 +104,17 @@ def require_active_set(session: Session, problem: Problem) -> TestSetRow:
         raise Unavailable(
             "The tests of %(slug)s are still being built.", slug=problem.slug, retry_after_s=5
         )
+    require_agreement(session, problem)
+    if session.get(Origin, problem.id):
+        raise Conflict(
+            "The tests of %(slug)s have not been built. Submit to it, or regenerate them.",
+            slug=problem.slug,
+        )
+    raise NotFound("The problem %(slug)s has no tests.", slug=problem.slug)
+
+
+def require_agreement(session: Session, problem: Problem) -> None:
+    """Refuse a problem with no active tests, if its last build found that its answers differ."""
     has_disagreed = exists().where(
         DisagreementRow.test_set_id == TestSetRow.id,
         TestSetRow.problem_id == problem.id,
@@ -114,12 +125,6 @@ def require_active_set(session: Session, problem: Problem) -> TestSetRow:
             "This problem's own solutions and answers disagree, so it takes no submissions until "
             "its staff have settled that."
         )
-    if session.get(Origin, problem.id):
-        raise Conflict(
-            "The tests of %(slug)s have not been built. Submit to it, or regenerate them.",
-            slug=problem.slug,
-        )
-    raise NotFound("The problem %(slug)s has no tests.", slug=problem.slug)
 
 
 def is_building(session: Session, problem_id: int, newer_than: Revision | None = None) -> bool:

@@ -14,8 +14,8 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import own_submissions, problems_with_tags, visible_problems
 from pansa_service.errors import Invalid
 from pansa_service.names import name_key, printable, search_key
-from pansa_service.problems.catalog import SHOWN_SETS, ProblemSummary, summaries_of
 from pansa_service.problems.finding import UNSHOWN_IDS
+from pansa_service.problems.summaries import SHOWN_SETS, ProblemSummary, summaries_of
 from pansa_service.service import Service
 from pansa_service.storage.columns import Id
 from pansa_service.storage.models import Alias, Collection, Problem, ProblemTag, Submission

@@ -23,7 +23,7 @@ from pansa_service.access.permissions import (
 from pansa_service.access.viewer import Viewer
 from pansa_service.errors import Conflict, NotFound, TooLarge
 from pansa_service.problems.finding import require_active_set
-from pansa_service.problems.first_builds import AwaitedTests, awaited_tests, is_stuck
+from pansa_service.problems.readiness import AwaitedTests, awaited_tests, is_stuck
 from pansa_service.problems.texts import read_input, read_source
 from pansa_service.queue import jobs
 from pansa_service.service import Service

@@ -18,7 +18,7 @@ from pansa_service.access.permissions import (
 )
 from pansa_service.access.quotas import seconds_until_out
 from pansa_service.access.viewer import Viewer
-from pansa_service.errors import Conflict, Invalid, NotFound, TooMany, Unavailable
+from pansa_service.errors import Invalid, NotFound, TooMany, Unavailable
 from pansa_service.names import printable
 from pansa_service.problems import first_builds
 from pansa_service.problems.finding import (
@@ -26,7 +26,9 @@ from pansa_service.problems.finding import (
     find_problem,
     lock_problem,
     require_active_set,
+    require_agreement,
 )
+from pansa_service.problems.readiness import is_collected, shown_set
 from pansa_service.queue import jobs, workers
 from pansa_service.queue.jobs import Priority
 from pansa_service.settings import Settings
@@ -106,14 +108,11 @@ def _require_a_worker_with(session: Session, needed: frozenset[str]) -> None:
 def _tests_of(session: Session, problem: Problem) -> TestSetRow:
     if active := active_set(session, problem.id):
         return active
-    if not first_builds.is_collected(session, problem.id):
+    if not is_collected(session, problem.id):
         return require_active_set(session, problem)
-    shown = first_builds.shown_set(session, lock_problem(session, problem).id)
-    if shown and first_builds.has_disagreed(shown):
-        raise Conflict(
-            "This problem's own solutions and answers disagree, so it takes no submissions until "
-            "its staff have settled that."
-        )
+    shown = shown_set(session, lock_problem(session, problem).id)
+    if shown and shown.status == TestSetStatus.FAILED:
+        require_agreement(session, problem)
     return shown or require_active_set(session, problem)
 
 

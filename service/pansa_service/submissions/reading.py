@@ -18,7 +18,7 @@ from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import shared_sources, visible_submissions
 from pansa_service.problems.assurance import speed_note
 from pansa_service.problems.doubts import dispute_of
-from pansa_service.problems.first_builds import awaited_tests, is_stuck
+from pansa_service.problems.readiness import awaited_tests, is_stuck
 from pansa_service.queue import jobs
 from pansa_service.service import Service
 from pansa_service.settings import Settings

@@ -15,7 +15,7 @@ from pansa_problems.verdicts import Verdict
 from pansa_service.access.feedback import is_sealed, shown_result
 from pansa_service.access.viewer import Viewer
 from pansa_service.problems.doubts import Dispute
-from pansa_service.problems.first_builds import AwaitedTests
+from pansa_service.problems.readiness import AwaitedTests
 from pansa_service.storage.models import COPIED_FROM_JUDGING, Job, Problem, Round, Submission, User
 from pansa_service.storage.states import JobKind, Status
 from pansa_service.views import Score, View, When

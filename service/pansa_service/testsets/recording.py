@@ -15,7 +15,8 @@ from pansa_service.problems.finding import (
     active_set,
     lock_problem,
 )
-from pansa_service.problems.first_builds import end_waiting_runs, is_collected
+from pansa_service.problems.first_builds import end_waiting_runs
+from pansa_service.problems.readiness import is_collected
 from pansa_service.service import Service
 from pansa_service.storage.models import AddedTest, Revision, TestRow, TestSetRow
 from pansa_service.storage.states import AddedTestStatus, TestSetStatus

@@ -11,7 +11,7 @@ from pansa_problems.messages import Message
 from pansa_problems.package import SAMPLE
 from pansa_problems.quantities import mebibytes, milliseconds, percent
 from pansa_problems.verdicts import Verdict
-from pansa_service.problems.catalog import title_in
+from pansa_service.problems.summaries import title_in
 from pansa_service.submissions.views import SubtaskView
 from pansa_service.web.preferences import language
 from pansa_service.web.translation import _

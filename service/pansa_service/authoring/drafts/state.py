@@ -18,7 +18,7 @@ from pansa_service.access.permissions import AUTHOR, MANAGE_PROBLEM, SITE, may, 
 from pansa_service.access.viewer import Viewer
 from pansa_service.errors import Conflict, NotFound
 from pansa_service.problems.finding import active_set, is_building
-from pansa_service.problems.first_builds import is_collected
+from pansa_service.problems.readiness import is_collected
 from pansa_service.problems.revisions import source_revision
 from pansa_service.problems.words import published_words
 from pansa_service.service import Service
