@@ -87,14 +87,15 @@ class Tracer:
         frames: list[Any] = []
         lines: list[int] = []
         while traceback:
-            frame = traceback.tb_frame
+            frame, line = traceback.tb_frame, traceback.tb_lineno
             if frame.f_code.co_filename == "main.py" and frame.f_globals is not self.names:
                 if frames:  # the stack ran out in this file, as the last frame was being entered
                     del frames[-1:], lines[-1:]
                     break
-            elif self.is_own(frame):
+            # Python 3.11.2 lists the frame that was being entered twice.
+            elif self.is_own(frame) and (frames[-1:], lines[-1:]) != ([frame], [line]):
                 frames.append(frame)
-                lines.append(traceback.tb_lineno)
+                lines.append(line)
             traceback = traceback.tb_next
         self.has_crashed = True
         self.note_if_stopped()
