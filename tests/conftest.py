@@ -60,6 +60,11 @@ def suite_folder(tmp_path_factory):
     return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
 
 
+@pytest.fixture(scope="session", autouse=True)
+def compiled_templates(suite_folder):
+    reuse.share_templates(suite_folder)
+
+
 @pytest.fixture(scope="session")
 def tiny_store(suite_folder, sandbox):
     return build_store(suite_folder / "tiny-store", sandbox, bundled=False)

@@ -6,10 +6,12 @@ Nothing here changes an answer. The tests that start real processes run without 
 import gc
 from functools import cache, partial
 
+from apiflask import APIFlask
+from jinja2 import FileSystemBytecodeCache
 from sqlalchemy import Engine, event
-from werkzeug.routing import Rule
+from werkzeug.routing import Map, Rule
 
-_MOST_STATEMENTS = 3000
+_MOST_STATEMENTS = 8000
 
 
 class _Statements(dict):
@@ -24,8 +26,29 @@ class _Statements(dict):
         super().__setitem__((type(key[0]), *key[1:]), compiled)
 
 
+class _Routes(Map):
+    """The one map of all applications, since each has the same routes."""
+
+    def __init__(self):
+        super().__init__()
+        self._known = set()
+
+    def add(self, rule):
+        key = rule.rule, rule.endpoint, frozenset(rule.methods)
+        if key not in self._known:
+            self._known.add(key)
+            super().add(rule)
+
+
+def share_templates(folder):
+    """Compiled templates are kept in this folder, for all of the suite's processes."""
+    APIFlask.jinja_options = {"bytecode_cache": FileSystemBytecodeCache(str(folder))}
+
+
 def install():
     _build_addresses_on_demand()
+    routes = _Routes()
+    APIFlask.url_map_class = staticmethod(lambda host_matching: routes)
     statements = _Statements()
 
     @event.listens_for(Engine, "engine_connect")

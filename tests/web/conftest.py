@@ -1,18 +1,9 @@
 from contextlib import ExitStack
 
 import pytest
-from flask import Flask
-from jinja2 import FileSystemBytecodeCache
 
 from pansa_service.web.templating import asset
 from tests.support.browser import launch_chromium, opened_page, serving
-
-
-@pytest.fixture(autouse=True)
-def compiled_templates(suite_folder, monkeypatch):
-    """Each test has an application of its own, which would compile them all again."""
-    cache = FileSystemBytecodeCache(str(suite_folder))
-    monkeypatch.setattr(Flask, "jinja_options", {"bytecode_cache": cache})
 
 
 @pytest.fixture(scope="module")
