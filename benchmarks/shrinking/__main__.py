@@ -2,15 +2,18 @@
 
     python benchmarks/shrinking --checkout TESTCASE_AC [--count 110] [--contests FOLDER ...]
         [--shrinkray PYTHON] [--results DIR] [--minutes M] [--again] [--only TEXT] [--show]
+        [--subtle] [--build-once]
 
 TESTCASE_AC is a checkout of testcase-ac/testcase-ac, whose folders are taken in an order that the
 seed decides. Each problem gives one mutant that its tests reject. Most mutants fail a sample;
-`--subtle`, which needs a DIR of its own, takes only those that do not. Every mutant is diagnosed on
-fresh inputs, and apart from that its first failing test is shrunk. PYTHON is an interpreter that
-has shrinkray installed, which then gets the same test and the time that shrinking it took.
+`--subtle`, which needs a DIR of its own, tries up to eight for one that does not. Every mutant is
+diagnosed on fresh inputs, and apart from that its first failing test is shrunk. PYTHON is an
+interpreter that has shrinkray installed, which then gets the same test and the time that shrinking
+it took. A tie on the shortest possible input is still a tie, and is also counted apart.
 
 Results are kept for each problem, so a run can be stopped and resumed, and `--again` repeats only
-the misses. A folder's first run spends some 20 s on compiling its tools.
+the misses. A folder's first run spends most of its time on compiling. `--build-once` spares each
+diagnosis its own compiling and the sanitizers, which count only on the clock.
 
 The targets: no false counterexample; one for 95% of the mutants; a median of 6 tokens where the
 generator's inputs are small; 2 s at the median; a smaller input than shrinkray's in 9 cases of 10.
@@ -32,6 +35,8 @@ from rival import Rival
 
 from pansa_grader.languages import open_sandbox
 from pansa_grader.runner import Runner
+from pansa_grader.sandbox import Box, Build, Sandbox, SandboxError
+from pansa_problems.package import Program
 
 SMALL_TOKENS = 100  # a generator's inputs are small if their median has no more
 MOST_PACKAGE_BYTES = 8 * 2**20
@@ -70,7 +75,7 @@ def race_result(outcome: Outcome, *, by_bytes: bool = False) -> str:
 
 
 def is_a_miss(outcome: Outcome) -> bool:
-    lost = bool(outcome.race) and race_result(outcome) == "losses"
+    lost = bool(outcome.race) and race_result(outcome) != "wins" and not outcome.is_shortest
     is_false = any(search.fault for search in outcome.searches)
     return not outcome.left_out and (not outcome.needed[-1].size or is_false or lost)
 
@@ -105,6 +110,8 @@ def summarise(title: str, outcomes: list[Outcome]) -> None:
         for by_bytes, order in enumerate(("tokens, then bytes", "bytes")):
             results = Counter(race_result(o, by_bytes=bool(by_bytes)) for o in raced)
             print(f"  against shrinkray, by {order}: {dict(sorted(results.items()))}")
+        shortest = sum(outcome.is_shortest for outcome in raced)
+        print(f"  ties in which every shorter input was tried, and none fails: {shortest}")
         for name in ("start", "ours", "shrinkray"):
             print(f"  median tokens, {name}: {statistics.median(o.race[name][0] for o in raced)}")
 
@@ -120,11 +127,26 @@ def options_given() -> argparse.Namespace:
     parser.add_argument("--results", type=Path, default=default_results, metavar="DIR")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--minutes", type=float, default=float("inf"))
-    parser.add_argument("--subtle", action="store_true", help="only mutants that pass the samples")
+    parser.add_argument(
+        "--subtle", action="store_true", help="prefer mutants that pass the samples"
+    )
+    parser.add_argument("--build-once", action="store_true", help="leave compiling off the clock")
     parser.add_argument("--again", action="store_true")
     parser.add_argument("--only", default="", metavar="TEXT")
     parser.add_argument("--show", action="store_true", help="print each problem's result")
     return parser.parse_args()
+
+
+def build_once(sandbox: Sandbox) -> None:
+    """Have a mutant compiled only once, as a jury's program is, and never with the sanitizers."""
+    usual = sandbox.open
+
+    def cached(program: Program, *, scratch: bool = False, build: Build = Build.JURY) -> Box:
+        if build is Build.SANITIZED:
+            raise SandboxError("left out of the benchmark")
+        return usual(program, scratch=scratch, build=build)
+
+    sandbox.open = cached  # type: ignore[method-assign]
 
 
 def main() -> None:
@@ -134,14 +156,16 @@ def main() -> None:
     options.results.mkdir(parents=True, exist_ok=True)
     outcomes = {}
     with open_sandbox() as sandbox:
+        if options.build_once:
+            build_once(sandbox)
+        runner = Runner(sandbox)
         for name, folder in (folders := chosen_folders(options)).items():
             kept = options.results / f"{name}.json"
             outcome = read_outcome(kept) if kept.exists() else None
             is_due = outcome is None or (options.again and is_a_miss(outcome))
             if is_due and (started := time.monotonic()) < deadline:
-                outcome = measure(
-                    Runner(sandbox), folder, options.seed, rival, subtle=options.subtle
-                )
+                built = kept.with_suffix(".pickle")
+                outcome = measure(runner, folder, options.seed, rival, built, subtle=options.subtle)
                 kept.write_text(json.dumps(asdict(outcome), indent=1))
                 print(f"{name}: {time.monotonic() - started:.0f} s", file=sys.stderr, flush=True)
             if outcome:
@@ -152,6 +176,7 @@ def main() -> None:
         rival.close()
     summarise("testcase.ac", [o for name, o in outcomes.items() if name.startswith("boj-")])
     summarise("contests", [o for name, o in outcomes.items() if not name.startswith("boj-")])
+    summarise("pass the samples", [o for o in outcomes.values() if not o.fails_a_sample])
     summarise("all", list(outcomes.values()))
     if left := len(folders) - len(outcomes):
         print(f"{left} problems are still to do.")

@@ -1,5 +1,6 @@
 """One problem's part of the benchmark: a mutant, its two searches, and a check of each result."""
 
+import pickle
 import statistics
 import time
 from collections.abc import Callable
@@ -8,18 +9,20 @@ from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
-from mutants import WRONG, Mutant, rejected
+from floors import is_shortest
+from mutants import WRONG, Mutant, mutants_of, rejected
 from rival import Rival, size
 
 from pansa_grader.building import build_test_set
 from pansa_grader.diagnosis import diagnose, shrink_test
+from pansa_grader.diagnosis.cases import Cases
 from pansa_grader.evaluation import evaluate
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import Build, RunFacts
 from pansa_grader.tools import InvalidInput, ProblemTools, ToolError
 from pansa_problems.diagnoses import Diagnosis, can_check_new_inputs
 from pansa_problems.files import read_path
-from pansa_problems.package import PackageError, Program
+from pansa_problems.package import Package, PackageError, Program
 from pansa_problems.reader import read_package
 from pansa_problems.reports import Checks, Severity
 from pansa_problems.results import Judgement
@@ -28,7 +31,7 @@ from pansa_problems.verdicts import Verdict
 
 KEPT_CHARACTERS = 400
 MOST_BUILDING_MS = 8000
-MOST_TRIED, MOST_TRIED_FOR_SUBTLE = 5, 15  # of one problem's mutants
+MOST_TRIED, MOST_TRIED_FOR_SUBTLE = 5, 8  # of one problem's mutants
 MUTATED = ("python3", "pypy3", "c", "cpp")
 
 
@@ -59,6 +62,7 @@ class Outcome:
     searches: list[Search] = field(default_factory=list)  # of fresh inputs, then from the test
     race: dict[str, list[int]] = field(default_factory=dict)  # tokens and bytes, by shrinker
     race_inputs: list[str] = field(default_factory=list)
+    is_shortest: bool = False  # of a race that was not won: every shorter input was tried
 
     @property
     def needed(self) -> list[Search]:
@@ -67,10 +71,11 @@ class Outcome:
 
 
 def measure(
-    runner: Runner, folder: Path, seed: int, rival: Rival | None, *, subtle: bool
+    runner: Runner, folder: Path, seed: int, rival: Rival | None, kept: Path, *, subtle: bool
 ) -> Outcome:
+    """The tests and the mutant are stored at `kept`, since they take longer than the searches."""
     try:
-        test_set, mutant = tests_and_mutant(runner, folder, seed, subtle=subtle)
+        test_set, mutant = tests_and_mutant(runner, folder, seed, kept, subtle=subtle)
     except LeftOut as reason:
         return Outcome(left_out=str(reason))
     package, test = test_set.package, test_set.tests[mutant.test]
@@ -94,29 +99,56 @@ def measure(
         ours = shrunk.size or size(start)
         outcome.race = {"start": size(start), "ours": ours, "shrinkray": size(theirs)}
         outcome.race_inputs = [data[:KEPT_CHARACTERS].decode("latin1") for data in (start, theirs)]
+        if ours == size(theirs):
+            outcome.is_shortest = _is_shortest(runner, test_set, mutant, theirs)
     return outcome
 
 
+def _is_shortest(runner: Runner, test_set: TestSet, mutant: Mutant, data: bytes) -> bool:
+    submission = test_set.package.submission(mutant.source, mutant.language)
+    limits = runner.limits(test_set, mutant.language)
+    box = runner.sandbox.open(submission, build=Build.JURY)
+    with box, ProblemTools(runner, test_set.package) as tools:
+        cases = Cases(tools, test_set, seed=0)
+
+        def fails(shorter: bytes) -> bool:
+            case = cases.answered(shorter)
+            return case is not None and evaluate(box, case, limits, tools).verdict in WRONG
+
+        return is_shortest(data, [test_set.data[t.input_hash] for t in test_set.tests], fails)
+
+
 def tests_and_mutant(
-    runner: Runner, folder: Path, seed: int, *, subtle: bool
+    runner: Runner, folder: Path, seed: int, kept: Path, *, subtle: bool
 ) -> tuple[TestSet, Mutant]:
-    """The folder's tests, and the first mutant in the seed's order that they reject."""
+    """The folder's tests, and the mutant to explain."""
     try:
         package = read_package(read_path(folder))
     except PackageError as error:
         raise LeftOut(f"refused: {error}") from None
+    if kept.exists():
+        *built, mutant = pickle.loads(kept.read_bytes())
+        return TestSet(package, *built), mutant
     if package.interactive:
         raise LeftOut("interactive")
+    program = _to_mutate(package)
+    if program is None or not mutants_of(program):
+        raise LeftOut("no solution can be mutated")
     build = build_test_set(_impatient(runner), package, seed, checks=Checks.QUICK)
     if (test_set := build.test_set) is None:
         errors = (found for found in build.report.findings if found.severity is Severity.ERROR)
         raise LeftOut(f"not built: {next(errors).message}")
-    if program := _to_mutate(test_set):
-        most = MOST_TRIED_FOR_SUBTLE if subtle else MOST_TRIED
-        for mutant in rejected(runner, test_set, program, f"{seed} {folder.name}", most):
-            if not (subtle and test_set.tests[mutant.test].is_sample):
-                return test_set, mutant
-    raise LeftOut("no mutant was rejected")
+    most = MOST_TRIED_FOR_SUBTLE if subtle else MOST_TRIED
+    found = []
+    for mutant in rejected(runner, test_set, program, f"{seed} {folder.name}", most):
+        found.append(mutant)
+        if not (subtle and test_set.tests[mutant.test].is_sample):
+            break
+    if not found:
+        raise LeftOut("no mutant was rejected")
+    mutant = min(found, key=lambda each: test_set.tests[each.test].is_sample)
+    kept.write_bytes(pickle.dumps((test_set.limits, test_set.tests, dict(test_set.data), mutant)))
+    return test_set, mutant
 
 
 def _impatient(runner: Runner) -> Runner:
@@ -131,8 +163,7 @@ def _impatient(runner: Runner) -> Runner:
     return replace(runner, after_run=after_run)
 
 
-def _to_mutate(test_set: TestSet) -> Program | None:
-    package = test_set.package
+def _to_mutate(package: Package) -> Program | None:
     accepted = [package.reference, *(s.program for s in package.solutions if s.must_pass)]
     return next((p for p in accepted if p and p.language in MUTATED and len(p.files) == 1), None)
 
