@@ -12,14 +12,27 @@ from tests.support.packages import package
 HEADER = """#ifndef _TESTLIB_H_
 #define _TESTLIB_H_
 #include <stdio.h>
-const int depth = __INCLUDE_LEVEL__;
+const int level = __INCLUDE_LEVEL__;
+struct Reader {
+    int depth();
+};
+int depth();
+int Reader::depth() {
+    return level;
+}
+static inline int same(int value) {
+    return value;
+}
+int depth() {
+    return same(Reader().depth());
+}
 #endif
 """
 SOURCE = """#include "testlib.h"
 #ifndef __OPTIMIZE__
 #define __OPTIMIZE__ 0
 #endif
-int main() { printf("%d %d", __OPTIMIZE__, depth); }
+int main() { printf("%d %d", __OPTIMIZE__, depth()); }
 """
 
 

@@ -38,6 +38,12 @@ _DATA_TOO_FAR = re.compile(r"relocation truncated to fit|failed to convert GOTPC
 _MAIN = re.compile(r"\bmain\s*\([^()]*\)\s*(?:try\s*)?\{")
 _INCLUDED = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"]+)"', re.MULTILINE)
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(.*)", re.MULTILINE)
+# The start of an unindented line that opens the body of a function which is not inline yet.
+_FUNCTION_START = re.compile(
+    r"^(?=[A-Za-z_][^=;(\n]*\([^;\n]*\{$)"
+    r"(?!.*\b(?:inline|template|class|struct|enum|namespace|extern|main)\b)",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)
@@ -104,12 +110,15 @@ class Commands:
         return parts if self.dialect.name == "c" else {**parts, _HEADER: self._precompiled_header()}
 
     def parts_of(self, program: Program, build: Build) -> dict[str, Part]:
-        """The program's testlib.h, precompiled. Thousands of a collection's programs share it."""
+        """The program's testlib.h, precompiled. Thousands of a collection's programs share it.
+
+        Its functions are made inline, so that GCC skips the unused ones, and a third of its work.
+        """
         if build is not Build.LIGHT or not _starts_with_testlib(program):
             return {}
         header = f"{OUTPUT_FOLDER}/{_TESTLIB}"
         command = self._gcc(*self._flags(build), "-x", "c++-header", header, "-o", f"{header}.gch")
-        sources = {header: program.files[_TESTLIB].encode()}
+        sources = {header: _FUNCTION_START.sub("inline ", program.files[_TESTLIB]).encode()}
         return {_TESTLIB: Part(sources, command, in_background=True)}
 
     def launcher(self) -> Part:
