@@ -45,7 +45,7 @@ def parsed(grammar, data):
     return value if next(reader.lines, None) is None else None
 
 
-def attempts_on(grammar, text, fails, asked=None, **options):
+def lightest_of(grammar, text, fails, asked=None, **options):
     def is_valid(data):
         if asked is not None:
             asked.append(len(data))
@@ -61,7 +61,7 @@ def attempts_on(grammar, text, fails, asked=None, **options):
 
 
 def shrunk(grammar, text, fails, asked=None, **options):
-    return attempts_on(grammar, text, fails, asked, **options).data.decode()
+    return lightest_of(grammar, text, fails, asked, **options).data.decode()
 
 
 def lines(*rows):
@@ -341,17 +341,17 @@ def test_declared_counts_save_questions_and_change_no_result():
 
 
 def test_exploring_finds_the_values_that_a_shorter_input_needs():
-    attempts = attempts_on(a_list, "4\n30 30 30 30\n", lambda values: sum(values) >= 120)
-    assert attempts.data.startswith(b"4\n")
-    explore(attempts, Random(1), 200)
-    assert attempts.data == b"1\n120\n"
+    lightest = lightest_of(a_list, "4\n30 30 30 30\n", lambda values: sum(values) >= 120)
+    assert lightest.data.startswith(b"4\n")
+    explore(lightest, Random(1), 200)
+    assert lightest.data == b"1\n120\n"
 
 
 def test_exploring_finds_the_values_that_a_shorter_number_needs():
-    attempts = attempts_on(lambda r: r.ints(2, 0), "0 50\n", lambda v: v[1] == 50 or min(v) > 1)
-    assert attempts.data == b"0 50\n"
-    explore(attempts, Random(1), 100)
-    assert attempts.data == b"2 2\n"
+    lightest = lightest_of(lambda r: r.ints(2, 0), "0 50\n", lambda v: v[1] == 50 or min(v) > 1)
+    assert lightest.data == b"0 50\n"
+    explore(lightest, Random(1), 100)
+    assert lightest.data == b"2 2\n"
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from random import Random
 from pansa_grader.diagnosis.agreement import Doubt, doubt_about
 from pansa_grader.diagnosis.budget import Budget, BudgetSpent, Effort
 from pansa_grader.diagnosis.cases import MAX_INPUT_BYTES, Cases, can_be_shown
-from pansa_grader.diagnosis.shrinking import Attempts, Declared, Scale, count_cells, explore, shrink
+from pansa_grader.diagnosis.shrinking import Declared, Lightest, Scale, count_cells, explore, shrink
 from pansa_grader.diagnosis.sources import Fresh, Source, Sources
 from pansa_grader.diagnosis.subject import Subject, is_stalled, is_wrong
 from pansa_grader.evaluation import Evaluation
@@ -127,7 +127,7 @@ class _Search:
                     self._supplied.append(self._latest)
                 yield data
 
-    def _shrink(self, data: bytes) -> Attempts:
+    def _shrink(self, data: bytes) -> Lightest:
         return shrink(
             data,
             self._cases.is_valid,
@@ -136,7 +136,7 @@ class _Search:
             check_budget=self._check_budget,
         )
 
-    def _improve(self, best: Attempts) -> None:
+    def _improve(self, best: Lightest) -> None:
         """If shrinking stuck on a large input, shrink other failures, then try random edits."""
         if self._sources and not self._is_small_enough():
             generator = self._cases.tools.package.generator
@@ -147,7 +147,7 @@ class _Search:
             inputs = islice(self._sources.small_inputs(largest, self._stage), _RETRY_INPUTS)
             with suppress(BudgetSpent):
                 for data in islice(self._failing(inputs), _RETRY_FAILURES):
-                    best = min(best, self._shrink(data), key=lambda attempts: attempts.weight)
+                    best = min(best, self._shrink(data), key=lambda each: each.weight)
                     if self._is_small_enough():
                         return
         if not (self._sources and self._is_small_enough()):  # a hidden test has no other source
@@ -180,7 +180,7 @@ class _Search:
         if is_wrong(evaluation):
             self._failed.add(key)
             self._latest = evaluation
-            self._failures = self._lightest([*self._failures, evaluation])
+            self._failures = self._to_confirm([*self._failures, evaluation])
         if is_stalled(evaluation):
             cases = filter(None, (self._findings.stalled, evaluation.case))
             self._findings = replace(
@@ -189,7 +189,8 @@ class _Search:
                 unfinished=self._findings.unfinished + 1,
             )
 
-    def _lightest(self, failures: list[Evaluation]) -> list[Evaluation]:
+    def _to_confirm(self, failures: list[Evaluation]) -> list[Evaluation]:
+        """The few lightest of these failures that can be shown, lightest first."""
         shown = [failure for failure in failures if can_be_shown(failure.case.input)]
         shown.sort(key=lambda failure: self._scale.weight(failure.case.input))
         return shown[:_CONFIRMING_RUNS]
@@ -200,7 +201,7 @@ class _Search:
         Shrinking may have left what the statement allows. Solutions that agree on a neighbouring
         input may then do so by chance, so no other input of our own making is shown.
         """
-        supplied = self._lightest(self._supplied)
+        supplied = self._to_confirm(self._supplied)
         doubt = self._confirm_one_of(self._failures)
         if doubt and not doubt.reference_varies:
             doubt = self._confirm_one_of(supplied)

@@ -8,7 +8,6 @@ checks as functions of the input's bytes.
 from collections.abc import Callable
 from random import Random
 
-from pansa_grader.diagnosis.shrinking.attempts import Attempts, Check
 from pansa_grader.diagnosis.shrinking.characters import simplify_characters
 from pansa_grader.diagnosis.shrinking.declared import Declared
 from pansa_grader.diagnosis.shrinking.dropping import (
@@ -17,6 +16,7 @@ from pansa_grader.diagnosis.shrinking.dropping import (
     drop_thoroughly,
 )
 from pansa_grader.diagnosis.shrinking.edits import edited
+from pansa_grader.diagnosis.shrinking.lightest import Check, Lightest
 from pansa_grader.diagnosis.shrinking.numbers import (
     clear_numbers,
     find_least,
@@ -27,7 +27,7 @@ from pansa_grader.diagnosis.shrinking.numbers import (
 )
 from pansa_grader.diagnosis.shrinking.text import Scale, Text, count_cells, integer
 
-__all__ = ["Attempts", "Declared", "Scale", "Text", "count_cells", "edited", "explore", "shrink"]
+__all__ = ["Declared", "Lightest", "Scale", "Text", "count_cells", "edited", "explore", "shrink"]
 
 _FEW_CELLS = 40  # so few can be dropped in every way before any value is lowered
 _MANY_CELLS = 200  # with more, every candidate that keeps most of them is costly
@@ -42,18 +42,18 @@ def shrink(
     *,
     declared: Declared | None = None,
     check_budget: Callable[[], None] = lambda: None,
-) -> Attempts:
+) -> Lightest:
     """Shrink a valid failing input; the result's `data` is the lightest that was reached.
 
     `fails` is asked only about valid inputs. To stop early, raise from either check or from
     `check_budget`, which is called for every candidate. The last failure is then the lightest.
     """
-    attempts = Attempts(data, is_valid, fails, declared or Declared(), check_budget)
-    _repeat_passes(attempts)
-    return attempts
+    lightest = Lightest(data, is_valid, fails, declared or Declared(), check_budget)
+    _repeat_passes(lightest)
+    return lightest
 
 
-def explore(attempts: Attempts, random: Random, tries: int) -> None:
+def explore(lightest: Lightest, random: Random, tries: int) -> None:
     """Go on from where `shrink` stuck, by editing the shorter inputs that were seen to pass.
 
     Dropping an item or a digit often mends the failure only because the other values do not suit
@@ -61,38 +61,38 @@ def explore(attempts: Attempts, random: Random, tries: int) -> None:
     """
     for measures in (slice(1), slice(2)):
         for _ in range(tries):
-            best = attempts.weight[measures]
-            shorter = [data for weight, data in attempts.near_misses if weight[measures] < best]
+            best = lightest.weight[measures]
+            shorter = [data for weight, data in lightest.near_misses if weight[measures] < best]
             if not shorter:
                 break
             candidate = edited(Text(random.choice(shorter[-_NEAR_MISSES:])), random, may_grow=False)
-            if attempts.scale.weight(candidate)[measures] < best and attempts.keeps(candidate):
-                _repeat_passes(attempts)
+            if lightest.scale.weight(candidate)[measures] < best and lightest.keeps(candidate):
+                _repeat_passes(lightest)
 
 
-def _repeat_passes(attempts: Attempts) -> None:
+def _repeat_passes(lightest: Lightest) -> None:
     """Drop items and lower values until neither helps.
 
     Dropping comes first, as low values leave less room for it.
     """
-    lower_parameters(attempts)
+    lower_parameters(lightest)
     idle_rounds = 0
     while idle_rounds < _MOST_IDLE_ROUNDS:
-        if integer(attempts.data.removesuffix(b"\n")) is not None:
-            find_least(attempts)
+        if integer(lightest.data.removesuffix(b"\n")) is not None:
+            find_least(lightest)
             return
-        if attempts.weight[0] > _MANY_CELLS and attempts.improves(drop_all_but_ends):
+        if lightest.weight[0] > _MANY_CELLS and lightest.improves(drop_all_but_ends):
             continue
-        if attempts.improves(drop_quickly):
+        if lightest.improves(drop_quickly):
             continue
-        is_short = attempts.weight[0] <= _FEW_CELLS
-        if is_short and attempts.improves(drop_thoroughly):
+        is_short = lightest.weight[0] <= _FEW_CELLS
+        if is_short and lightest.improves(drop_thoroughly):
             continue
-        before = attempts.data
+        before = lightest.data
         for step in (lower_all, clear_numbers, lower_each, lower_together, simplify_characters):
-            step(attempts)
+            step(lightest)
         if not is_short:
-            drop_thoroughly(attempts)
-        if attempts.data is before:
+            drop_thoroughly(lightest)
+        if lightest.data is before:
             return
-        idle_rounds = idle_rounds + 1 if len(attempts.data) == len(before) else 0
+        idle_rounds = idle_rounds + 1 if len(lightest.data) == len(before) else 0

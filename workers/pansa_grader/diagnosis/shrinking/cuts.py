@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from pansa_grader.diagnosis.shrinking.spans import HEADER_TOKENS, Axis, Guess, Span
 from pansa_grader.diagnosis.shrinking.text import Place, Text, integer, width
 
-Draft = dict[int, list[bytes]]  # the lines that remain, by their row in the input before the cut
+Remains = dict[int, list[bytes]]  # the lines that remain, by their row in the input before the cut
 Rename = Callable[[int], int]
 _HEADER_LINES = 3
 
 
-def draft_of(text: Text, kept: Mapping[Span, Sequence[int]]) -> Draft:
+def remains_of(text: Text, kept: Mapping[Span, Sequence[int]]) -> Remains:
     """The input with only these items of each span. Its lines are shared: replace, never change."""
     rows: list[int] = []
     start = 0
@@ -21,22 +21,22 @@ def draft_of(text: Text, kept: Mapping[Span, Sequence[int]]) -> Draft:
             rows += range(start, span.rows.start)
             rows += [span.rows.start + unit for unit in span.layout.units(kept[span])]
             start = span.rows.stop
-    draft = {row: text.lines[row] for row in (*rows, *range(start, len(text.lines)))}
+    remains = {row: text.lines[row] for row in (*rows, *range(start, len(text.lines)))}
     for span, items in kept.items():
         if span.axis is not Axis.LINES:
             units = span.layout.units(items)
-            for row in draft if len(draft) < len(span.rows) else span.rows:
-                if row in draft and row in span.rows:
-                    draft[row] = span.narrowed(draft[row], units)
-    return draft
+            for row in remains if len(remains) < len(span.rows) else span.rows:
+                if row in remains and row in span.rows:
+                    remains[row] = span.narrowed(remains[row], units)
+    return remains
 
 
-def with_numbers(draft: Draft, changes: Mapping[Place, int]) -> Draft:
-    draft = draft.copy()
+def with_numbers(remains: Remains, changes: Mapping[Place, int]) -> Remains:
+    remains = remains.copy()
     for (row, column), value in changes.items():
-        if column < len(draft.get(row, ())):
-            draft[row] = [*draft[row][:column], b"%d" % value, *draft[row][column + 1 :]]
-    return draft
+        if column < len(remains.get(row, ())):
+            remains[row] = [*remains[row][:column], b"%d" % value, *remains[row][column + 1 :]]
+    return remains
 
 
 def renamed(line: list[bytes], rename: Rename, first: int = 0) -> list[bytes]:
@@ -75,14 +75,14 @@ class Cut:
         self._text, self._counts, self._size = text, counts, guess[0].layout.count
         self._fixed = {*counts, *others}
         self._guess, self._kept = guess, kept
-        self._draft = draft_of(text, dict.fromkeys(guess, kept))
+        self._remains = remains_of(text, dict.fromkeys(guess, kept))
 
     def repairs(self) -> list[Callable[[], bytes]]:
         """Ways to make the cut valid, the one that changes least first. Each is made when called.
 
         They come in the same order for every cut of one list, so a caller may remember a place.
         """
-        plain = partial(self._finished, self._draft, {})
+        plain = partial(self._finished, self._remains, {})
         if not self._counts or not self._kept:
             return [plain]
         shifted, capped = self._shifted, self._capped
@@ -113,7 +113,7 @@ class Cut:
     def _with_parameters(self, change: Rename) -> list[Callable[[], bytes]]:
         changes = {place: change(value) for place, value in self._parameters.items()}
         each = ({place: value} for place, value in changes.items())
-        return [partial(self._finished, self._draft, some) for some in (*each, changes)]
+        return [partial(self._finished, self._remains, some) for some in (*each, changes)]
 
     @cached_property
     def _parameters(self) -> dict[Place, int]:
@@ -151,7 +151,7 @@ class Cut:
     def _ranks(self) -> Rename:
         """The renaming that makes what is left of a permutation one again."""
         below = self._counts[0][0]
-        own = (line for row, line in self._draft.items() if row > below and self._is_own(row))
+        own = (line for row, line in self._remains.items() if row > below and self._is_own(row))
         values = {value for line in own for value in map(integer, line) if value is not None}
         ranks = {value: rank for rank, value in enumerate(sorted(values), self._first_name)}
         return lambda value: ranks.get(value, value)
@@ -166,15 +166,16 @@ class Cut:
     ) -> bytes:
         """Rename in the lines below the count: `own` in its spans, and `others` in the rest."""
         below = self._counts[0][0]
-        draft = self._draft.copy()
-        for row, line in self._draft.items():
+        remains = self._remains.copy()
+        for row, line in self._remains.items():
             if row > below and self._is_own(row):
-                draft[row] = renamed(line, own) if own else line
+                remains[row] = renamed(line, own) if own else line
             elif row > below and not counts_what_follows(self._text, row):
-                draft[row] = renamed(line, others, first if len(line) > 1 else 0)
+                remains[row] = renamed(line, others, first if len(line) > 1 else 0)
         beside = {at: value for at, value in self._parameters.items() if at[0] == below}
-        return self._finished(draft, {at: header(v) for at, v in beside.items()} if header else {})
+        changes = {at: header(value) for at, value in beside.items()} if header else {}
+        return self._finished(remains, changes)
 
-    def _finished(self, draft: Draft, changes: Mapping[Place, int]) -> bytes:
+    def _finished(self, remains: Remains, changes: Mapping[Place, int]) -> bytes:
         counts = dict.fromkeys(self._counts, len(self._kept))
-        return self._text.render(with_numbers(draft, {**changes, **counts}).values())
+        return self._text.render(with_numbers(remains, {**changes, **counts}).values())

@@ -123,7 +123,7 @@ def _lengthen(text: Text, random: Random) -> bytes:
     """Copies of some items are added to a counted list, or of a line where there is no count."""
     counts = list(possible_counts(text).items())[:4]
     place, size = random.choice(counts) if counts else ((0, 0), 0)
-    spans = [span for span in (spans_of(text, place) if size else ()) if span.doubt <= 1]
+    spans = [span for span in (spans_of(text, place) if size else ()) if span.rarity <= 1]
     if not spans:
         row = random.randrange(len(text.lines))
         return text.render([*text.lines[: row + 1], *text.lines[row:]])

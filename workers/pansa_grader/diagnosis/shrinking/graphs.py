@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 
-from pansa_grader.diagnosis.shrinking.attempts import Attempts, Outcome
 from pansa_grader.diagnosis.shrinking.cuts import (
     counts_what_follows,
-    draft_of,
+    remains_of,
     renamed,
     with_numbers,
 )
 from pansa_grader.diagnosis.shrinking.layouts import one_each
+from pansa_grader.diagnosis.shrinking.lightest import Lightest, Outcome
 from pansa_grader.diagnosis.shrinking.spans import Axis, Span, overlap, spans_of
 from pansa_grader.diagnosis.shrinking.subsets import Depth, keep_few
 from pansa_grader.diagnosis.shrinking.text import Place, Text, width
@@ -63,7 +63,7 @@ class _Graph:
         is_small = len(self.names) <= len(self.text.data)
         for span in spans_of(self.text, self.vertex_count) if is_small else ():
             is_free = not overlap(span.rows, self.rows) and not any(map(span.clashes_with, found))
-            if is_free and span.layout.length == len(self.names) and span.doubt <= 2:
+            if is_free and span.layout.length == len(self.names) and span.rarity <= 2:
                 found.append(span)
         return found
 
@@ -109,36 +109,36 @@ class _Graph:
         items = [vertex - first for vertex in minor.vertices]
         for lists in dict.fromkeys([tuple(self.lists), tuple(self.lists[:1]), ()]):
             edges = Span(Axis.LINES, self.rows, one_each(len(self.rows)))
-            draft = draft_of(self.text, {edges: minor.edges, **dict.fromkeys(lists, items)})
+            remains = remains_of(self.text, {edges: minor.edges, **dict.fromkeys(lists, items)})
             for at in minor.edges:
-                line = draft[self.rows[at]]
+                line = remains[self.rows[at]]
                 ends = list(map(rename, self.edges[at]))
                 if self.lists_lower_end_first:
                     ends.sort()
-                draft[self.rows[at]] = [*(b"%d" % end for end in ends), *line[2:]]
+                remains[self.rows[at]] = [*(b"%d" % end for end in ends), *line[2:]]
             others = [
                 row
-                for row in draft
+                for row in remains
                 if row > header
                 and not any(row in span.rows for span in (edges, *lists))
                 and not counts_what_follows(self.text, row)
             ]
             for rows, skipped in (([header, *others], 0), (others, 0), (others, 1), ([], 0)):
-                changed = {row: renamed(draft[row], rename, skipped) for row in rows}
-                yield self.text.render(with_numbers(draft | changed, counts).values())
+                changed = {row: renamed(remains[row], rename, skipped) for row in rows}
+                yield self.text.render(with_numbers(remains | changed, counts).values())
 
 
-def shrink_graphs(attempts: Attempts, depth: Depth) -> None:
-    text = attempts.text
-    for graph in islice(_readings(text), _MOST_READINGS if attempts.declared.may_be_a_graph else 0):
+def shrink_graphs(lightest: Lightest, depth: Depth) -> None:
+    text = lightest.text
+    for graph in islice(_readings(text), _MOST_READINGS if lightest.declared.may_be_a_graph else 0):
         everything = range(len(graph.edges))
         ends = (graph.names[0], graph.names[-1])  # a path is often asked for between these
         for reduce in (graph.contracting, graph.deleting, partial(graph.deleting, also=ends)):
-            keep = _Keeping(attempts, graph, reduce, depth is Depth.THOROUGH)
+            keep = _Keeping(lightest, graph, reduce, depth is Depth.THOROUGH)
             may_have_spare_vertices = reduce != graph.contracting and depth is not Depth.ENDS
             if not (may_have_spare_vertices and keep(everything) is Outcome.KEPT):
                 keep_few(len(everything), keep, depth)
-            if attempts.data is not text.data:
+            if lightest.data is not text.data:
                 return
 
 
@@ -146,7 +146,7 @@ def shrink_graphs(attempts: Attempts, depth: Depth) -> None:
 class _Keeping:
     """Offers the graph with only some of its edges, until that has been refused too often."""
 
-    attempts: Attempts
+    lightest: Lightest
     graph: _Graph
     reduce: Callable[[Sequence[int]], _Minor]
     thorough: bool
@@ -157,7 +157,7 @@ class _Keeping:
         if self.graph.text.is_too_costly(self.refused_bytes):
             return best
         for data in self.graph.inputs(self.reduce(kept)):
-            best = max(best, self.attempts.offer(data))
+            best = max(best, self.lightest.offer(data))
             self.refused_bytes = 0 if best >= Outcome.PASSES else self.refused_bytes + len(data)
             is_settled = best is Outcome.KEPT or (best is Outcome.PASSES and not self.thorough)
             if is_settled or self.graph.text.is_too_costly(self.refused_bytes):
@@ -179,9 +179,9 @@ def _readings(text: Text) -> Iterator[_Graph]:
         for place, value in header.items()
         if value <= len(text.lines)
         for span in spans_of(text, place)
-        if span.axis is Axis.LINES and span.doubt <= 2 and len(span.rows) in (value, value - 1)
+        if span.axis is Axis.LINES and span.rarity <= 2 and len(span.rows) in (value, value - 1)
     ]
-    for span, counter in sorted(lists, key=lambda found: (found[1][0], found[0].doubt)):
+    for span, counter in sorted(lists, key=lambda found: (found[1][0], found[0].rarity)):
         if edges := _edges(text, span.rows):
             largest = max(map(max, edges))
             starts_at_one = min(map(min, edges)) > 0

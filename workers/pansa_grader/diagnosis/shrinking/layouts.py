@@ -20,7 +20,7 @@ class Layout:
     count: int
     length: int
     units: Callable[[Sequence[int]], Sequence[int]]  # those that remain, given the items that do
-    doubt: int = 0  # a layout that problems use less often has more
+    rarity: int = 0  # a layout that problems use less often has more
     is_flat: bool = True  # an item is at most one unit, so no item holds lines of its own
 
 
@@ -30,7 +30,7 @@ def one_each(count: int) -> Layout:
 
 def repeated(count: int, repeats: int) -> Layout:
     """A list of `count` items that is written `repeats` times."""
-    return _regular(count, doubt=0, repeats=repeats)
+    return _regular(count, rarity=0, repeats=repeats)
 
 
 def in_blocks(bounds: Sequence[int]) -> Layout:
@@ -46,16 +46,16 @@ def in_blocks(bounds: Sequence[int]) -> Layout:
 def layouts(count: int, factors: Iterable[int]) -> Iterator[Layout]:
     """N units, N - 1, 2N and so on. `factors` are nearby counts, as in N * M."""
     yield one_each(count)
-    yield _regular(count, doubt=1, extra=-1)
-    yield _regular(count, doubt=2, extra=1)
-    for times, doubt in {4: 3, 3: 2, **dict.fromkeys(factors, 2), 2: 1}.items():
+    yield _regular(count, rarity=1, extra=-1)
+    yield _regular(count, rarity=2, extra=1)
+    for times, rarity in {4: 3, 3: 2, **dict.fromkeys(factors, 2), 2: 1}.items():
         if times > 1:
-            yield _regular(count, doubt=doubt, period=times)
-            yield _regular(count, doubt=doubt + 1, repeats=times)
-    yield _regular(count, doubt=4, period=2, extra=-1)
-    yield _regular(count, doubt=4, period=2, extra=1)
+            yield _regular(count, rarity=rarity, period=times)
+            yield _regular(count, rarity=rarity + 1, repeats=times)
+    yield _regular(count, rarity=4, period=2, extra=-1)
+    yield _regular(count, rarity=4, period=2, extra=1)
     for formula in _FORMULAS:
-        yield Layout(count, formula(count), partial(_first_units, formula), doubt=4)
+        yield Layout(count, formula(count), partial(_first_units, formula), rarity=4)
 
 
 def _first_units(formula: Callable[[int], int], kept: Sequence[int]) -> range:
@@ -63,7 +63,7 @@ def _first_units(formula: Callable[[int], int], kept: Sequence[int]) -> range:
 
 
 def _regular(
-    count: int, *, doubt: int, period: int = 1, repeats: int = 1, extra: int = 0
+    count: int, *, rarity: int, period: int = 1, repeats: int = 1, extra: int = 0
 ) -> Layout:
     """`period` units for each item, the whole `repeats` times, and one unit more or less first."""
 
@@ -76,4 +76,4 @@ def _regular(
         ]
         return [0, *whole] if extra > 0 else whole[-extra:]
 
-    return Layout(count, count * period * repeats + extra, units, doubt, is_flat=period == 1)
+    return Layout(count, count * period * repeats + extra, units, rarity, is_flat=period == 1)

@@ -1,7 +1,7 @@
 """The lightest failing input so far, which every pass of the shrinker tries to replace.
 
-Invariant: a candidate is run only if it is valid, and kept only if it is lighter than the best and
-fails too. So the best is always a valid failing input, and shrinking ends.
+Invariant: a candidate is run only if it is valid, and kept only if it is lighter still and fails
+too. So `data` is always a valid failing input, and shrinking ends.
 """
 
 from collections.abc import Callable, Hashable, Iterator
@@ -23,8 +23,8 @@ class Outcome(IntEnum):
     KEPT = 3
 
 
-class Attempts:
-    """The best input, and what is known of the candidates that were offered to replace it."""
+class Lightest:
+    """That input, and what is known of the candidates that were offered to replace it."""
 
     def __init__(
         self,
@@ -39,10 +39,8 @@ class Attempts:
         self.scale = Scale(declared.simplest_first)
         self.weight = self.scale.weight(data)
         self.fails = fails
-        self.near_misses: list[
-            tuple[Weight, bytes]
-        ] = []  # small inputs that were shorter, and passed
-        # What the passes that drop have learnt about the best, for those that change values.
+        self.near_misses: list[tuple[Weight, bytes]] = []  # shorter inputs that passed
+        # What the passes that drop have learnt about `data`, for those that change values.
         self.counts: set[Place] = set()
         self.rows_of_characters: list[range] = []
         self.outlines: dict[Place, Hashable] = {}  # of the guess that last held for each count
@@ -83,7 +81,7 @@ class Attempts:
     def keeps(self, data: bytes) -> bool:
         return self.offer(data) is Outcome.KEPT
 
-    def improves(self, step: Callable[["Attempts"], None]) -> bool:
+    def improves(self, step: Callable[["Lightest"], None]) -> bool:
         before = self.data
         step(self)
         return self.data is not before

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from pansa_grader.diagnosis.shrinking.attempts import Attempts, Outcome, halvings
+from pansa_grader.diagnosis.shrinking.lightest import Lightest, Outcome, halvings
 from pansa_grader.diagnosis.shrinking.text import Place
 
 _MOST_IN_PAIRS = 6
@@ -15,55 +15,55 @@ _DOUBLED_UP_TO = 16
 _MOST_REFUSALS = 12
 
 
-def _free(attempts: Attempts) -> dict[Place, int]:
+def _free(lightest: Lightest) -> dict[Place, int]:
     """The integers that are neither counts, nor rows of digits, nor zero already."""
     return {
         place: value
-        for place, value in attempts.text.numbers.items()
+        for place, value in lightest.text.numbers.items()
         if value
-        and place not in attempts.counts
-        and not any(place[0] in rows for rows in attempts.rows_of_characters)
+        and place not in lightest.counts
+        and not any(place[0] in rows for rows in lightest.rows_of_characters)
     }
 
 
-def _set(attempts: Attempts, places: Iterable[Place], value: int) -> Outcome:
-    return attempts.offer(attempts.text.with_numbers(dict.fromkeys(places, value)))
+def _set(lightest: Lightest, places: Iterable[Place], value: int) -> Outcome:
+    return lightest.offer(lightest.text.with_numbers(dict.fromkeys(places, value)))
 
 
-def lower_parameters(attempts: Attempts) -> None:
+def lower_parameters(lightest: Lightest) -> None:
     """Lower the declared parameters first: one such as a number of steps may make runs slow."""
-    for place in attempts.declared.parameters:
-        is_there = place[0] < len(attempts.text.lines)
-        if is_there and (value := attempts.text.numbers_in(place[0]).get(place)):
-            _lower(attempts, [place], value)
+    for place in lightest.declared.parameters:
+        is_there = place[0] < len(lightest.text.lines)
+        if is_there and (value := lightest.text.numbers_in(place[0]).get(place)):
+            _lower(lightest, [place], value)
 
 
-def clear_numbers(attempts: Attempts) -> None:
+def clear_numbers(lightest: Lightest) -> None:
     """Set ever shorter stretches of integers to 0, or to 1 where 0 is not allowed."""
-    places = list(_free(attempts))
+    places = list(_free(lightest))
     refusals = 0  # of zeros, in a row
     for count in (len(places), *halvings(len(places))) if len(places) > 1 else ():
         for start in range(0, len(places), count):
             stretch = places[start : start + count]
-            if refusals == _MOST_REFUSALS or _set(attempts, stretch, 0) is Outcome.INVALID:
+            if refusals == _MOST_REFUSALS or _set(lightest, stretch, 0) is Outcome.INVALID:
                 refusals = min(refusals + 1, _MOST_REFUSALS)
-                _set(attempts, stretch, 1)
+                _set(lightest, stretch, 1)
             else:
                 refusals = 0
 
 
-def lower_all(attempts: Attempts) -> None:
+def lower_all(lightest: Lightest) -> None:
     """Replace the integers by their ranks, or divide them: often only order or ratios matter."""
-    free = _free(attempts)
+    free = _free(lightest)
     for least in (0, 1):
         ranks = {
             size: rank for rank, size in enumerate(sorted(set(map(abs, free.values()))), least)
         }
         ranked = {place: _signed_like(value, ranks[abs(value)]) for place, value in free.items()}
-        if attempts.keeps(attempts.text.with_numbers(ranked)):
+        if lightest.keeps(lightest.text.with_numbers(ranked)):
             return
     for divisor in (1000, 10, 2):
-        while attempts.keeps(attempts.text.with_numbers(_divided(_free(attempts), divisor))):
+        while lightest.keeps(lightest.text.with_numbers(_divided(_free(lightest), divisor))):
             pass
 
 
@@ -71,46 +71,46 @@ def _divided(numbers: dict[Place, int], divisor: int) -> dict[Place, int]:
     return {at: _signed_like(value, abs(value) // divisor or 1) for at, value in numbers.items()}
 
 
-def lower_each(attempts: Attempts) -> None:
+def lower_each(lightest: Lightest) -> None:
     """Lower each integer. Equal ones go together first, as a failure may need them equal."""
     equals: dict[int, list[Place]] = {}
-    for place, value in _free(attempts).items():
+    for place, value in _free(lightest).items():
         equals.setdefault(value, []).append(place)
     lower = _lower if len(equals) <= _MOST_VALUES_BISECTED else _lower_roughly
     for value, places in equals.items():
         if len(places) > 1:
-            lower(attempts, places, value)
-    for place, value in _free(attempts).items():
-        lower(attempts, [place], value)
+            lower(lightest, places, value)
+    for place, value in _free(lightest).items():
+        lower(lightest, [place], value)
 
 
-def _lower(attempts: Attempts, places: Sequence[Place], value: int) -> None:
+def _lower(lightest: Lightest, places: Sequence[Place], value: int) -> None:
     """Climb from zero, where runs are cheap, to the first failure; then bisect below it."""
-    if value < 0 and _set(attempts, places, -value) is Outcome.KEPT:
+    if value < 0 and _set(lightest, places, -value) is Outcome.KEPT:
         value = -value
     passing, failing = -1, abs(value)
     while failing - passing > 1:
         step = max(passing * (2 if passing < _DOUBLED_UP_TO else 8), passing + 1)
         size = min(step, (passing + failing + 1) // 2)
-        if _set(attempts, places, _signed_like(value, size)) is Outcome.KEPT:
+        if _set(lightest, places, _signed_like(value, size)) is Outcome.KEPT:
             failing = size
         else:
             passing = size
 
 
-def _lower_roughly(attempts: Attempts, places: Sequence[Place], value: int) -> None:
+def _lower_roughly(lightest: Lightest, places: Sequence[Place], value: int) -> None:
     sizes = (1, abs(value) // 100, abs(value) // 10)
-    any(_set(attempts, places, _signed_like(value, size)) is Outcome.KEPT for size in sizes)
+    any(_set(lightest, places, _signed_like(value, size)) is Outcome.KEPT for size in sizes)
 
 
-def lower_together(attempts: Attempts) -> None:
+def lower_together(lightest: Lightest) -> None:
     """Lower several integers at once, as they may bound each other or keep a difference."""
-    places = [place for place, value in _free(attempts).items() if value > 0]
+    places = [place for place, value in _free(lightest).items() if value > 0]
     pairs = combinations(places, 2) if len(places) <= _MOST_IN_PAIRS else ()
     for group in (places, *pairs) if len(places) > 1 else ():
         while any(
-            attempts.keeps(attempts.text.with_numbers(dict(zip(group, values, strict=True))))
-            for values in _lowered([attempts.text.numbers[place] for place in group])
+            lightest.keeps(lightest.text.with_numbers(dict(zip(group, values, strict=True))))
+            for values in _lowered([lightest.text.numbers[place] for place in group])
         ):
             pass
 
@@ -124,7 +124,7 @@ def _lowered(values: list[int]) -> Iterator[list[int]]:
     yield [(value + 1) // 2 for value in values]
 
 
-def find_least(attempts: Attempts) -> None:
+def find_least(lightest: Lightest) -> None:
     """Lower an input that is one integer.
 
     Failure need not be monotone, so only a scan from below is sure of the least value. A scan may
@@ -133,21 +133,21 @@ def find_least(attempts: Attempts) -> None:
     place = (0, 0)
 
     def value() -> int:
-        return attempts.text.numbers[place]
+        return lightest.text.numbers[place]
 
     def keeps_first(sizes: Iterable[int]) -> bool:
         values = (_signed_like(value(), size) for size in sizes if size >= 0)
-        return any(_set(attempts, [place], smaller) is Outcome.KEPT for smaller in values)
+        return any(_set(lightest, [place], smaller) is Outcome.KEPT for smaller in values)
 
-    _lower(attempts, [place], value())
+    _lower(lightest, [place], value())
     if keeps_first(range(min(abs(value()), _FIRST_VALUES))):
         return
     while keeps_first(range(abs(value()) - _NEIGHBOURS, abs(value()))):
-        _lower(attempts, [place], value())
+        _lower(lightest, [place], value())
     sizes = range(abs(value()) + 1, abs(value()) + _NEIGHBOURS + 1)
-    above = (attempts.text.with_numbers({place: _signed_like(value(), size)}) for size in sizes)
+    above = (lightest.text.with_numbers({place: _signed_like(value(), size)}) for size in sizes)
     # All just below passed. If all just above fail, the fault begins here.
-    if not all(attempts.fails(data) for data in above if attempts.is_valid(data)):
+    if not all(lightest.fails(data) for data in above if lightest.is_valid(data)):
         keeps_first(range(min(abs(value()), _LONGEST_SCAN)))
 
 

@@ -32,7 +32,7 @@ class Span:
     rows: range
     layout: Layout
     column: int = 0  # the first token that is counted, or the token whose characters are
-    doubt: int = 0  # the higher, the less likely it is that the count means this span
+    rarity: int = 0  # the higher, the less likely it is that the count means this span
 
     def clashes_with(self, other: "Span") -> bool:
         """Whether both cannot follow one count. Only a square's rows and columns may overlap."""
@@ -100,9 +100,9 @@ def spans_of(text: Text, place: Place) -> list[Span]:
     ]
     if width(text.lines[row]) == 1 or row == 0:
         rest = range(row + 1, len(text.lines))
-        for doubt, bounds in enumerate(block_bounds(text, rest, count)):
-            spans.append(Span(Axis.LINES, rest, in_blocks(bounds), doubt=doubt))
-    return sorted(spans, key=lambda span: (span.doubt, span.rows.start))[:_MOST_SPANS]
+        for rarity, bounds in enumerate(block_bounds(text, rest, count)):
+            spans.append(Span(Axis.LINES, rest, in_blocks(bounds), rarity=rarity))
+    return sorted(spans, key=lambda span: (span.rarity, span.rows.start))[:_MOST_SPANS]
 
 
 def guesses(spans: Sequence[Span]) -> list[Guess]:
@@ -115,9 +115,9 @@ def guesses(spans: Sequence[Span]) -> list[Guess]:
     ]
     together: list[Span] = []
     for span in spans:
-        if span.doubt <= 1 and not any(map(span.clashes_with, together)):
+        if span.rarity <= 1 and not any(map(span.clashes_with, together)):
             together.append(span)
-    sets.sort(key=lambda chosen: sum(span.doubt + 1 for span in chosen))
+    sets.sort(key=lambda chosen: sum(span.rarity + 1 for span in chosen))
     return list(dict.fromkeys(filter(None, [tuple(together), *sets])))
 
 
@@ -127,10 +127,10 @@ def _in_its_line(text: Text, place: Place, options: list[Layout]) -> Iterator[Sp
     for layout in options:
         spare = width(line) - column - 1 - layout.length
         if spare == 0:
-            yield Span(Axis.TOKENS, rows, layout, column + 1, layout.doubt + (row == 0))
-        elif spare > 0 and layout.doubt <= 1 and width(line) > 3:
-            yield Span(Axis.TOKENS, rows, layout, column + 1 + spare, layout.doubt + 2)
-            yield Span(Axis.TOKENS, rows, layout, column + 1, layout.doubt + 3)
+            yield Span(Axis.TOKENS, rows, layout, column + 1, layout.rarity + (row == 0))
+        elif spare > 0 and layout.rarity <= 1 and width(line) > 3:
+            yield Span(Axis.TOKENS, rows, layout, column + 1 + spare, layout.rarity + 2)
+            yield Span(Axis.TOKENS, rows, layout, column + 1, layout.rarity + 3)
     for at, token in enumerate(line[:HEADER_TOKENS]):
         if len(token) == options[0].length > 1 and at != column:
             yield Span(Axis.CHARACTERS, rows, options[0], at, 1 + _looks_like_a_number(token))
@@ -142,18 +142,18 @@ def _of_lines(
     """The spans of lines. Alike lines may be two lists, so other counts also suggest bounds."""
     end = len(text.lines)
     starts = [run.start for run in runs]
-    doubts = {start + length: 1 for start in (*starts[:2], row + 2) for length in lengths}
-    doubts |= {end - length: 1 for length in lengths}
-    most_doubt = 2 if end <= _MANY_LINES else 1  # among many lines, each wrong guess is slow
-    doubts |= {row + 2: 1} | dict.fromkeys([*starts, *(run.stop for run in runs), end], 0)
+    rarities = {start + length: 1 for start in (*starts[:2], row + 2) for length in lengths}
+    rarities |= {end - length: 1 for length in lengths}
+    most_rarity = 2 if end <= _MANY_LINES else 1  # among many lines, each wrong guess is slow
+    rarities |= {row + 2: 1} | dict.fromkeys([*starts, *(run.stop for run in runs), end], 0)
     for layout in options:
-        for start in {*doubts, end - layout.length}:
+        for start in {*rarities, end - layout.length}:
             stop = start + layout.length
-            doubt = doubts.get(start, 2) + doubts.get(stop, 2)
-            if row < start and stop <= end and doubt <= most_doubt:
+            rarity = rarities.get(start, 2) + rarities.get(stop, 2)
+            if row < start and stop <= end and rarity <= most_rarity:
                 is_ragged = any(start < other < stop for other in starts) and layout.is_flat
                 yield Span(
-                    Axis.LINES, range(start, stop), layout, 0, doubt + layout.doubt + is_ragged
+                    Axis.LINES, range(start, stop), layout, 0, rarity + layout.rarity + is_ragged
                 )
 
 
@@ -164,8 +164,8 @@ def _of_tokens(
         parts = {run[:length]: 2 for length in (*lengths, 2)} | {run[:1]: 1, run: 0}
         for layout in options:
             if width(text.lines[run.start]) == layout.length:
-                for rows, doubt in parts.items():
-                    yield Span(Axis.TOKENS, rows, layout, 0, doubt + layout.doubt)
+                for rows, rarity in parts.items():
+                    yield Span(Axis.TOKENS, rows, layout, 0, rarity + layout.rarity)
 
 
 def _of_characters(text: Text, runs: list[range], options: list[Layout]) -> Iterator[Span]:
@@ -174,10 +174,10 @@ def _of_characters(text: Text, runs: list[range], options: list[Layout]) -> Iter
             token = text.lines[rows.start][column]
             for layout in options:
                 if len(token) == layout.length > 1:
-                    doubt = layout.doubt + 2 * _looks_like_a_number(token)
-                    yield Span(Axis.CHARACTERS, rows, layout, column, doubt)
+                    rarity = layout.rarity + 2 * _looks_like_a_number(token)
+                    yield Span(Axis.CHARACTERS, rows, layout, column, rarity)
                     if len(rows) > 1:
-                        yield Span(Axis.CHARACTERS, rows[:1], layout, column, doubt + 2)
+                        yield Span(Axis.CHARACTERS, rows[:1], layout, column, rarity + 2)
 
 
 def equal_words(text: Text, run: range) -> Iterator[tuple[range, int]]:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from itertools import combinations, pairwise
 
-from pansa_grader.diagnosis.shrinking.attempts import Outcome, halvings
+from pansa_grader.diagnosis.shrinking.lightest import Outcome, halvings
 
 Keep = Callable[[Sequence[int]], Outcome]  # offers the input that has only these items
 
 _FEW = 8  # items, among which any one or two may be picked, and any two dropped
 _SOME = 40
 _QUICK_PIECES = 16
-_MOST_BLIND_PROBES = 6
+_MOST_BLIND_SUBSETS = 6
 _AFRESH_ABOVE = 200
 
 
@@ -32,8 +32,8 @@ def keep_few(size: int, keep: Keep, depth: Depth) -> None:
     kept: Sequence[int] = range(size)
     thorough = depth is Depth.THOROUGH
     best = Outcome.HEAVIER
-    for number, subset in enumerate(_probes(size)):
-        is_blind = best < Outcome.PASSES and number >= _MOST_BLIND_PROBES
+    for number, subset in enumerate(_first_subsets(size)):
+        is_blind = best < Outcome.PASSES and number >= _MOST_BLIND_SUBSETS
         is_short = 2 * len(subset) < size
         if (is_blind and is_short) or (depth is Depth.ENDS and not is_short):
             continue
@@ -54,7 +54,7 @@ def keep_few(size: int, keep: Keep, depth: Depth) -> None:
         any(keep(subset) is Outcome.KEPT for subset in _last_resorts(kept))
 
 
-def _probes(size: int) -> Iterator[range]:
+def _first_subsets(size: int) -> Iterator[range]:
     """The first subsets to try. Short ends lead, as they are cheap to run and gain the most."""
     items = range(size)
     length = 1
