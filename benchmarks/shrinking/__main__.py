@@ -2,7 +2,7 @@
 
     python benchmarks/shrinking --checkout TESTCASE_AC [--count 110] [--contests FOLDER ...]
         [--shrinkray PYTHON] [--results DIR] [--minutes M] [--again] [--only TEXT] [--show]
-        [--subtle] [--build-once]
+        [--python 0] [--subtle] [--build-once]
 
 TESTCASE_AC is a checkout of testcase-ac/testcase-ac, whose folders are taken in an order that the
 seed decides. Each problem gives one mutant that its tests reject. Most mutants fail a sample;
@@ -11,6 +11,7 @@ diagnosed on fresh inputs, and apart from that its first failing test is shrunk.
 interpreter that has shrinkray installed, which then gets the same test and the time that shrinking
 it took. A tie on the shortest possible input is still a tie, and is also counted apart.
 
+Nearly all folders are solved in C++, so `--python` adds some that are solved only in Python.
 Results are kept for each problem, so a run can be stopped and resumed, and `--again` repeats only
 the misses. A folder's first run spends most of its time on compiling. `--build-once` spares each
 diagnosis its own compiling and the sanitizers, which count only on the clock.
@@ -51,7 +52,9 @@ def chosen_folders(options: argparse.Namespace) -> dict[str, Path]:
             if all(any(folder.glob(name)) for name in ("correct*", "generator*", "validator.cpp"))
         ]
         Random(options.seed).shuffle(able)
-        folders |= {f"boj-{folder.name}": folder for folder in able[: options.count]}
+        in_python = [f for f in able if {path.suffix for path in f.glob("correct*")} == {".py"}]
+        chosen = [*in_python[: options.python], *able[: options.count]]
+        folders |= {f"boj-{folder.name}": folder for folder in chosen}
     packages = [
         (f"{contest.resolve().name}-{path.parent.name}", path.parent)
         for contest in options.contests
@@ -120,6 +123,7 @@ def options_given() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--checkout", type=Path, metavar="TESTCASE_AC")
     parser.add_argument("--count", type=int, default=110, help="folders of the checkout")
+    parser.add_argument("--python", type=int, default=0, help="more folders, solved in Python")
     parser.add_argument("--contests", nargs="*", type=Path, default=[], metavar="FOLDER")
     parser.add_argument("--packages", type=int, default=30, help="of those in the contests")
     parser.add_argument("--shrinkray", type=Path, metavar="PYTHON")
