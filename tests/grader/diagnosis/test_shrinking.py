@@ -319,6 +319,24 @@ def test_cells_that_are_already_clear_cost_nothing():
     assert len(asked) < 2 * 16 * 16
 
 
+def test_an_integer_within_a_word_is_lowered():
+    def fraction(r):
+        above, below = r.word("0123456789/").split("/")
+        return int(above), int(below)
+
+    assert shrunk(fraction, "100/1000\n", lambda f: f[1] > f[0] > 6) == "7/8\n"
+
+
+def test_a_keyword_gives_way_to_a_shorter_one_from_the_samples():
+    def colours(r):
+        words = [next(r.lines), next(r.lines)]
+        assert set(words) <= {"red", "blue", "white"}
+        return words
+
+    result = shrunk(colours, "white\nwhite\n", lambda w: w[0] != "red", samples=[b"red\nblue\n"])
+    assert result == "blue\nred\n"
+
+
 def test_a_declared_order_of_characters_is_followed():
     def word(r):
         return r.word(".*", 3)

@@ -133,6 +133,7 @@ class _Search:
             self._cases.is_valid,
             self._fails,
             declared=self._declared,
+            samples=[case.input for case in self._cases.samples],
             check_budget=self._check_budget,
         )
 

@@ -5,10 +5,10 @@ wrong guess costs one question to the validator. Nothing here runs a program: th
 checks as functions of the input's bytes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
 
-from pansa_grader.diagnosis.shrinking.characters import simplify_characters
+from pansa_grader.diagnosis.shrinking.characters import shortest_words, simplify_characters
 from pansa_grader.diagnosis.shrinking.declared import Declared
 from pansa_grader.diagnosis.shrinking.dropping import (
     drop_all_but_ends,
@@ -24,6 +24,7 @@ from pansa_grader.diagnosis.shrinking.numbers import (
     lower_each,
     lower_parameters,
     lower_together,
+    lower_within_words,
 )
 from pansa_grader.diagnosis.shrinking.text import Scale, Text, count_cells, integer
 
@@ -33,6 +34,7 @@ _FEW_CELLS = 40  # so few can be dropped in every way before any value is lowere
 _MANY_CELLS = 200  # with more, every candidate that keeps most of them is costly
 _MOST_IDLE_ROUNDS = 2  # in which values fall and the input gets no shorter
 _NEAR_MISSES = 30
+_LOWERING = (lower_all, clear_numbers, lower_each, lower_together, lower_within_words)
 
 
 def shrink(
@@ -41,14 +43,17 @@ def shrink(
     fails: Check,
     *,
     declared: Declared | None = None,
+    samples: Iterable[bytes] = (),
     check_budget: Callable[[], None] = lambda: None,
 ) -> Lightest:
     """Shrink a valid failing input; the result's `data` is the lightest that was reached.
 
     `fails` is asked only about valid inputs. To stop early, raise from either check or from
     `check_budget`, which is called for every candidate. The last failure is then the lightest.
+    The `samples` are valid inputs whose words may replace longer ones.
     """
-    lightest = Lightest(data, is_valid, fails, declared or Declared(), check_budget)
+    words = shortest_words([*samples, data])
+    lightest = Lightest(data, is_valid, fails, declared or Declared(), words, check_budget)
     _repeat_passes(lightest)
     return lightest
 
@@ -89,7 +94,7 @@ def _repeat_passes(lightest: Lightest) -> None:
         if is_short and lightest.improves(drop_thoroughly):
             continue
         before = lightest.data
-        for step in (lower_all, clear_numbers, lower_each, lower_together, simplify_characters):
+        for step in (*_LOWERING, simplify_characters):
             step(lightest)
         if not is_short:
             drop_thoroughly(lightest)

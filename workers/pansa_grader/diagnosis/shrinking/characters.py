@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from pansa_grader.diagnosis.shrinking.lightest import Lightest, Outcome, halvings
-from pansa_grader.diagnosis.shrinking.text import integer
+from pansa_grader.diagnosis.shrinking.text import LARGE_BYTES, integer
 
 _TOKEN = re.compile(rb"[^ \n]+")
 _FIRST_OF_THEIR_KIND = ((bytes.isdigit, b"01"), (bytes.islower, b"ab"), (bytes.isupper, b"AB"))
 _MOST_REPLACEMENTS = 3
 _MOST_WORDS_REPLACED = 12
+_MOST_KNOWN_WORDS = 8
+_KEYWORD = re.compile(rb"(?<!\S)[A-Za-z_]{1,20}(?!\S)")
 _LONGEST_NAME = 100
 _MOST_SWAPPED = 9
 
@@ -19,6 +21,7 @@ _MOST_SWAPPED = 9
 def simplify_characters(lightest: Lightest) -> None:
     """Each kind of character is replaced everywhere, and then in ever shorter stretches."""
     _replace_words(lightest)
+    _use_known_words(lightest)
     offsets = _offsets(lightest)
     present = sorted({lightest.data[at] for at in offsets}, key=lightest.scale.ranks.__getitem__)
     for count in (len(offsets), *halvings(len(offsets))) if len(offsets) > 1 else ():
@@ -74,6 +77,21 @@ def _fill(lightest: Lightest, offsets: Sequence[int], replacements: Sequence[int
         if lightest.offer(bytes(data)) is Outcome.KEPT:
             return True
     return False
+
+
+def shortest_words(inputs: Iterable[bytes]) -> list[bytes]:
+    """The few shortest words of these inputs, the shortest first."""
+    words = {word for data in inputs for word in _KEYWORD.findall(data, 0, LARGE_BYTES)}
+    return sorted(words, key=lambda word: (len(word), word))[:_MOST_KNOWN_WORDS]
+
+
+def _use_known_words(lightest: Lightest) -> None:
+    """Put a shorter known word in each word's place: a keyword is invalid with any letter less."""
+    words = [] if lightest.rows_of_characters else list(_KEYWORD.finditer(lightest.data))
+    for word in reversed(words) if len(words) <= _MOST_WORDS_REPLACED else ():
+        before, after = lightest.data[: word.start()], lightest.data[word.end() :]
+        shorter = (known for known in lightest.known_words if len(known) < len(word[0]))
+        any(lightest.keeps(before + known + after) for known in shorter)
 
 
 def _replace_words(lightest: Lightest) -> None:

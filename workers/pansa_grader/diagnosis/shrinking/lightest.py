@@ -4,7 +4,7 @@ Invariant: a candidate is run only if it is valid, and kept only if it is lighte
 too. So `data` is always a valid failing input, and shrinking ends.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from enum import IntEnum
 from hashlib import blake2b
 
@@ -32,10 +32,12 @@ class Lightest:
         is_valid: Check,
         fails: Check,
         declared: Declared,
+        known_words: Sequence[bytes],
         check_budget: Callable[[], None],
     ) -> None:
         self.data = data
         self.declared = declared
+        self.known_words = known_words  # that valid inputs have, shortest first
         self.scale = Scale(declared.simplest_first)
         self.weight = self.scale.weight(data)
         self.fails = fails

@@ -1,10 +1,12 @@
 """The passes that bring an input's integers nearer to zero."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import combinations
 
 from pansa_grader.diagnosis.shrinking.lightest import Lightest, Outcome, halvings
-from pansa_grader.diagnosis.shrinking.text import Place
+from pansa_grader.diagnosis.shrinking.text import Place, integer
 
 _MOST_IN_PAIRS = 6
 _MOST_VALUES_BISECTED = 10  # among more, lowering each a little costs many runs and helps no reader
@@ -13,6 +15,8 @@ _NEIGHBOURS = 8  # of a lone integer, tried on each side of the boundary that a 
 _LONGEST_SCAN = 2000
 _DOUBLED_UP_TO = 16
 _MOST_REFUSALS = 12
+_TOKEN = re.compile(rb"\S+")
+_DIGITS = re.compile(rb"(?<![0-9.])[1-9][0-9]{0,17}(?![0-9])")
 
 
 def _free(lightest: Lightest) -> dict[Place, int]:
@@ -85,14 +89,18 @@ def lower_each(lightest: Lightest) -> None:
 
 
 def _lower(lightest: Lightest, places: Sequence[Place], value: int) -> None:
+    _bisect(partial(_set, lightest, places), value)
+
+
+def _bisect(offer: Callable[[int], Outcome], value: int) -> None:
     """Climb from zero, where runs are cheap, to the first failure; then bisect below it."""
-    if value < 0 and _set(lightest, places, -value) is Outcome.KEPT:
+    if value < 0 and offer(-value) is Outcome.KEPT:
         value = -value
     passing, failing = -1, abs(value)
     while failing - passing > 1:
         step = max(passing * (2 if passing < _DOUBLED_UP_TO else 8), passing + 1)
         size = min(step, (passing + failing + 1) // 2)
-        if _set(lightest, places, _signed_like(value, size)) is Outcome.KEPT:
+        if offer(_signed_like(value, size)) is Outcome.KEPT:
             failing = size
         else:
             passing = size
@@ -101,6 +109,26 @@ def _lower(lightest: Lightest, places: Sequence[Place], value: int) -> None:
 def _lower_roughly(lightest: Lightest, places: Sequence[Place], value: int) -> None:
     sizes = (1, abs(value) // 100, abs(value) // 10)
     any(_set(lightest, places, _signed_like(value, size)) is Outcome.KEPT for size in sizes)
+
+
+def lower_within_words(lightest: Lightest) -> None:
+    """Lower the integers that are parts of tokens, as in `3/40`, `f(12)` and `250.5`."""
+    if lightest.text.is_large or lightest.rows_of_characters:
+        return
+    spans = [
+        digits.span()
+        for token in _TOKEN.finditer(lightest.data)
+        if not token[0].isdigit() and integer(token[0]) is None
+        for digits in _DIGITS.finditer(lightest.data, *token.span())
+    ]
+    # The last comes first, so that a shorter integer moves none that is still to do.
+    for start, stop in reversed(spans) if len(spans) <= _MOST_VALUES_BISECTED else ():
+        data = lightest.data
+        _bisect(partial(_set_between, lightest, data[:start], data[stop:]), int(data[start:stop]))
+
+
+def _set_between(lightest: Lightest, before: bytes, after: bytes, value: int) -> Outcome:
+    return lightest.offer(b"%b%d%b" % (before, value, after))
 
 
 def lower_together(lightest: Lightest) -> None:
