@@ -8,7 +8,7 @@ counterexamples. It leaves out judging, which comes before any survey, and the d
 
 A program that no input breaks is judged afterwards. If Pansa accepts it, it would be in no survey,
 and the share is given both with and without such programs. So is how many of them call `sort` or
-`sorted`, which the course forbade in its sorting tasks.
+`sorted`, which the course seems to have refused in its sorting tasks.
 
 With --keep, each question's runs and groups are saved. The next run goes on from there, or only
 groups them again.
@@ -124,6 +124,7 @@ def report(number, survey):
     bugs = [it and it.bug for it in group(list(map(suspect, seen.values())), probes)]
     grouping_s = time.perf_counter() - start
     total, rejected = len(seen), len(seen) - len(accepted)
+    exact = [it and it.bug for it in group([Suspect(it.failures) for it in seen.values()], probes)]
     later, moves = arriving(list(seen.values()), probes)
     print(
         f"question {number}: {total} programs, of which Pansa rejects {rejected}; "
@@ -131,6 +132,7 @@ def report(number, survey):
         f"{len(set(filter(None, bugs)))} groups\n"
         f"  ten groups hold {held(bugs)}: {held(bugs) / rejected:.1%} of the rejected, "
         f"{held(bugs) / total:.1%} of all\n"
+        f"  with no deviations, {held(exact) / rejected:.1%} of the rejected\n"
         f"  arriving in tens, {held(later) / rejected:.1%} of the rejected, with {moves} moves\n"
         f"  of the {len(accepted)} accepted, {sum(map(calls_a_sort, accepted))} call a sort\n"
         f"  {survey.wall_s + grouping_s:.1f} s; {survey.cpu_s + grouping_s:.1f} s of CPU"
@@ -142,8 +144,8 @@ def report(number, survey):
     groups = []
     for (key, symptom), names in sorted(members.items(), key=lambda it: -len(it[1])):
         did = seen[names[0]].behaviours[key]
-        exact = did.actual.strip() or did.exception or did.verdict
-        outcome = exact if symptom == did.symptom else f"({symptom})"
+        result = did.actual.strip() or did.exception or did.verdict
+        outcome = result if symptom == did.symptom else f"({symptom})"
         groups.append({"bug": f"{probes[key].input.strip()} -> {outcome}", "programs": names})
     for it in groups[:LARGEST]:
         print(f"    {len(it['programs']):4} {it['bug'][:110]}", flush=True)

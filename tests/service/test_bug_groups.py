@@ -65,6 +65,12 @@ def test_a_deviation_takes_nobody_from_a_group_with_one_result():
     assert bugs(*[misordered(".1..")] * 2, misordered(".2..")) == ["b1", "b1", "b2"]
 
 
+def test_a_small_group_is_gathered_whole_or_not_at_all():
+    crowd, pair = [suspect("...9")] * 60, [misordered("01.."), suspect("02..")]
+    assert bugs(*crowd, *pair, misordered(".3.."))[60:] == ["a0", "a0", "b3"]
+    assert bugs(*crowd, *[misordered("01..")] * 2, misordered(".3.."))[60:] == ["b~"] * 3
+
+
 def test_a_noted_deviation_takes_a_newcomer_unless_another_group_is_more_like_it():
     known = [misordered(".1..", "b~"), misordered(".2..", "b2"), misordered(".2..", "b2")]
     found = bugs(*known, misordered(".2.."), misordered(".3.."), noted=["b~"])

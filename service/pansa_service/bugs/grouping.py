@@ -8,8 +8,8 @@ So a failure that programs of every kind show fits none of them well.
 Failures are chosen greedily, each for the fit that it adds, until every program has a group. A
 further one is chosen only if it takes several programs to a clearly better fit.
 
-That leaves many small groups, each with a wrong result of its own. Their members are gathered by a
-*deviation* that they share on one probe, such as the right items in another order.
+That leaves many small groups, each with a wrong result of its own. Several are joined if all their
+members share a *deviation* on one probe, such as the right items in another order.
 """
 
 from collections import Counter, defaultdict
@@ -61,7 +61,8 @@ def group(
     free = Counter(it for it in suspects if it.failures and it not in bugs)
     chosen = _Chooser(free, probes, noted).choose()
     least = max(2, _SMALL_SHARE * sum(bool(it.failures) for it in suspects))
-    bugs |= chosen | _gathered(_in_small_groups(chosen, free, least), free, probes, noted)
+    small = [it for it in _groups_of(chosen, free) if it.total() < least]
+    bugs |= chosen | _gathered(small, probes, noted)
     members: dict[Failure, Counter[Failures]] = defaultdict(Counter)
     for it in filter(bugs.__contains__, suspects):
         members[bugs[it]][it.failures] += 1
@@ -116,40 +117,38 @@ class _Groups:
         return max(bugs, key=nearness, default=None)
 
 
-def _in_small_groups(
-    bugs: Mapping[Suspect, Failure], counts: Counter[Suspect], least: float
-) -> dict[Suspect, Failure]:
-    sizes = _sizes(bugs, counts)
-    return {it: bug for it, bug in bugs.items() if sizes[bug] < least}
-
-
-def _sizes(bugs: Mapping[Suspect, Failure], counts: Counter[Suspect]) -> Counter[Failure]:
-    return Counter(bugs[it] for it in counts.elements() if it in bugs)
+def _groups_of(bugs: Mapping[Suspect, Failure], counts: Counter[Suspect]) -> list[Counter[Suspect]]:
+    """The members of each group, in the order of the groups' names."""
+    members: dict[Failure, Counter[Suspect]] = defaultdict(Counter)
+    for it, bug in bugs.items():
+        members[bug][it] = counts[it]
+    return [members[bug] for bug in sorted(members)]
 
 
 def _gathered(
-    bugs: Mapping[Suspect, Failure],
-    counts: Counter[Suspect],
-    probes: Mapping[str, Probe],
-    noted: Collection[Failure],
+    groups: Sequence[Counter[Suspect]], probes: Mapping[str, Probe], noted: Collection[Failure]
 ) -> dict[Suspect, Failure]:
-    """The deviations that join members of several of these groups, the one with the most first."""
+    """Join whole groups by a deviation that all their members show, the one with the most first."""
     brevity, gathered = _brevity(probes), dict[Suspect, Failure]()
     while True:
-        showing: dict[Failure, list[Suspect]] = defaultdict(list)
-        for it in bugs.keys() - gathered.keys():
-            for deviation in it.deviations.difference(noted):
-                showing[deviation].append(it)
+        showing: dict[Failure, list[Counter[Suspect]]] = defaultdict(list)
+        for members in (it for it in groups if gathered.keys().isdisjoint(it)):
+            for deviation in frozenset.intersection(*(it.deviations for it in members)):
+                showing[deviation].append(members)
+        joined = {
+            deviation: sum(several, Counter[Suspect]())
+            for deviation, several in sorted(showing.items())
+            if len(several) > 1 and deviation not in noted
+        }
         worths = {
             deviation: _FOR_BREVITY * brevity[deviation[0]]
-            + sum(counts[it] * (1 + _FOR_STAYING * (it.former == deviation)) for it in members)
-            for deviation, members in sorted(showing.items())
-            if len({bugs[it] for it in members}) > 1
+            + sum(1 + _FOR_STAYING * (it.former == deviation) for it in members.elements())
+            for deviation, members in joined.items()
         }
         if not worths:
             return gathered
         best = max(worths, key=worths.__getitem__)
-        gathered |= dict.fromkeys(showing[best], best)
+        gathered |= dict.fromkeys(joined[best], best)
 
 
 class _Chooser:
@@ -182,12 +181,9 @@ class _Chooser:
                 break
             chosen = max(gains, key=gains.__getitem__)
             self._best |= {it: (self._worth[chosen][it], chosen) for it in self._joining(chosen)}
-        sizes = _sizes(self._bugs(), self._counts)
+        sizes = Counter(self._best[it][1] for it in self._counts.elements() if it in self._best)
         for bug in sorted(sizes, key=lambda it: (sizes[it], it)):
             self._drop_if_needless(bug)
-        return self._bugs()
-
-    def _bugs(self) -> dict[Suspect, Failure]:
         return {it: bug for it, (_, bug) in self._best.items()}
 
     def _drop_if_needless(self, bug: Failure) -> None:
