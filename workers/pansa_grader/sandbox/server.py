@@ -98,14 +98,16 @@ class Server:
         """Wait until the box has confined itself, and arm its lifeline."""
         if self._ready:
             return
-        if self._receive(PATIENCE_SECONDS * 1000) is None:
-            raise SandboxError(f"A box did not start within {PATIENCE_SECONDS} seconds.")
+        self._await_greeting()
         _kill_group_on_hangup(self._lifeline, self._process.pid)
         self._ready = True
 
     def await_successor(self, settings: bytes) -> None:
         """Set up the process that the server was told to execute in its own place."""
         self.tell_server(settings)
+        self._await_greeting()
+
+    def _await_greeting(self) -> None:
         if self._receive(PATIENCE_SECONDS * 1000) is None:
             raise SandboxError(f"A box did not start within {PATIENCE_SECONDS} seconds.")
 

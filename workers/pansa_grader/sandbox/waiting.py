@@ -1,7 +1,9 @@
 """Tells what a running program is waiting for, from /proc."""
 
-import os
 from enum import Enum, auto
+
+from pansa_grader.sandbox import processes
+from pansa_grader.sandbox.processes import ENDED, ON_DISK, RUNNING
 
 # Parts of the names of the kernel functions in which a thread sleeps until a pipe is ready.
 _PIPE_WAITS, _POLLS = (b"pipe_",), (b"poll", b"select")
@@ -21,14 +23,10 @@ class Waiting(Enum):
 def waiting_of(pid: int | None) -> Waiting:
     if pid is None:
         return Waiting.NOT
-    try:
-        threads = [f"/proc/{pid}/task/{name}" for name in os.listdir(f"/proc/{pid}/task")]
-        states = [_read(f"{thread}/stat").rpartition(b")")[2].split()[:1] for thread in threads]
-    except (FileNotFoundError, ProcessLookupError):
-        return Waiting.NOT
+    states = {thread: processes.state(thread) for thread in processes.threads(pid)}
     # A main thread that has ended stays a zombie while the others go on.
-    asleep = [thread for thread, state in zip(threads, states, strict=True) if state != [b"Z"]]
-    if not asleep or [b"R"] in states or [b"D"] in states:
+    asleep = [thread for thread, state in states.items() if state != ENDED]
+    if not asleep or not {RUNNING, ON_DISK, None}.isdisjoint(states.values()):
         return Waiting.NOT
     places = [_sleeping_place(thread) for thread in asleep]
     if any(name in place for place in places for name in _PIPE_WAITS):
@@ -41,11 +39,6 @@ def waiting_of(pid: int | None) -> Waiting:
 def _sleeping_place(thread: str) -> bytes:
     """The kernel function in which the thread sleeps, or "0" if that is not told."""
     try:
-        return _read(f"{thread}/wchan")
+        return processes.read(f"{thread}/wchan") or b"0"
     except OSError:
         return b"0"
-
-
-def _read(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        return file.read(1024)

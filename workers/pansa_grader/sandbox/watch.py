@@ -12,7 +12,9 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from pansa_grader.sandbox import processes
 from pansa_grader.sandbox.facts import Ending, SandboxError
+from pansa_grader.sandbox.processes import PAGE_KIB
 from pansa_grader.sandbox.server import PATIENCE_SECONDS, Server, Usage
 from pansa_grader.sandbox.streams import Streams
 from pansa_problems.limits import Limits
@@ -21,10 +23,8 @@ MAX_THREADS = 256
 FREEZE_SECONDS = 1.0  # a run is repeated if the worker could not look at it for this long
 
 TICK_MS, _BUSY_TICK_MS = 10, 1
-_STALL_SECONDS = 0.1  # the rest of a longer tick was the machine's doing
+STALL_SECONDS = 0.1  # the rest of a longer tick was the machine's doing
 _GRACE_MS, _GRACE_KIB = 100, 64 * 1024  # for a program that was asked to flush and end
-_CLOCK_TICK_MS = 1000 / os.sysconf("SC_CLK_TCK")
-_PAGE_KIB = resource.getpagesize() // 1024
 # Reading untouched addresses makes page tables, which the resident size leaves out. They can take
 # 1/512 of what is mapped, so they matter only to a run with no address limit, as a sanitized one.
 _VAST_KIB = 64 << 20
@@ -148,7 +148,7 @@ class Watch:
     def _tick(self) -> float:
         before, self._last_tick = self._last_tick, time.monotonic()
         self._froze |= self._last_tick - before > FREEZE_SECONDS
-        return min(self._last_tick - before, _STALL_SECONDS)
+        return min(self._last_tick - before, STALL_SECONDS)
 
     def _find_child(self) -> "_Child | None":
         if self._child is None and (pid := self._server.child_pid()):
@@ -181,24 +181,19 @@ class _Child:
                 raise SandboxError(_HIDDEN)
 
     def sample(self, tick_seconds: float) -> Sample | None:
-        status = self._fields("stat")
-        try:
-            threads = os.listdir(f"/proc/{self._pid}/task")
-        except (FileNotFoundError, ProcessLookupError):
-            return None
-        if not status or (status[0] == b"Z" and len(threads) < 2):
+        process, threads = processes.process(self._pid), processes.threads(self._pid)
+        if process is None or process.is_dead or not threads:
             return None
         # A thread that waits for a core shows as running, so that wait is never counted.
-        if not any(self._fields(f"task/{thread}/stat")[:1] == [b"R"] for thread in threads):
+        if processes.RUNNING not in map(processes.state, threads):
             self.asleep_ms += tick_seconds * 1000
-        cpu_ms = (int(status[11]) + int(status[12])) * _CLOCK_TICK_MS
         self._had_threads |= len(threads) > 1
         before_kib = self._resident_kib
-        self._resident_kib, allocated_kib = self._memory_kib(threads)
+        self._resident_kib, allocated_kib = _memory_kib(threads)
         filling = self._resident_kib > before_kib and not self._had_threads
         return Sample(
-            cpu_ms=cpu_ms,
-            wall_ms=cpu_ms + self.asleep_ms,
+            cpu_ms=process.cpu_ms,
+            wall_ms=process.cpu_ms + self.asleep_ms,
             resident_kib=self._resident_kib,
             filling_kib=allocated_kib if filling else 0,
             threads=len(threads),
@@ -208,27 +203,18 @@ class _Child:
         with contextlib.suppress(ProcessLookupError):
             os.kill(self._pid, number)
 
-    def _memory_kib(self, threads: list[str]) -> tuple[int, int]:
-        """The resident memory, and all that is allocated whether touched or not."""
-        for thread in threads:  # one that has ended, even the main one, shows no memory
-            pages = self._fields(f"task/{thread}/statm")
-            if pages and int(pages[1]):
-                is_vast = int(pages[0]) * _PAGE_KIB > _VAST_KIB
-                tables_kib = self._page_tables_kib(thread) if is_vast else 0
-                return int(pages[1]) * _PAGE_KIB + tables_kib, int(pages[5]) * _PAGE_KIB
-        return 0, 0
 
-    def _page_tables_kib(self, thread: str) -> int:
-        try:
-            with open(f"/proc/{self._pid}/task/{thread}/status", "rb") as file:
-                return sum(int(line.split()[1]) for line in file if line.startswith(b"VmPTE:"))
-        except (FileNotFoundError, ProcessLookupError):
-            return 0
+def _memory_kib(threads: list[str]) -> tuple[int, int]:
+    """The resident memory, and all that is allocated whether touched or not."""
+    for thread in threads:  # one that has ended, even the main one, shows no memory
+        sizes = [int(pages) * PAGE_KIB for pages in processes.read(f"{thread}/statm").split()]
+        if sizes and sizes[1]:
+            mapped_kib, resident_kib, _, _, _, data_kib, _ = sizes
+            tables_kib = _page_tables_kib(thread) if mapped_kib > _VAST_KIB else 0
+            return resident_kib + tables_kib, data_kib
+    return 0, 0
 
-    def _fields(self, name: str) -> list[bytes]:
-        """The fields of a /proc file that follow the process's name; none if it is gone."""
-        try:
-            with open(f"/proc/{self._pid}/{name}", "rb", buffering=0) as file:
-                return file.read(1024).rpartition(b")")[2].split()
-        except (FileNotFoundError, ProcessLookupError):
-            return []
+
+def _page_tables_kib(thread: str) -> int:
+    lines = processes.read(f"{thread}/status").split(b"\n")
+    return sum(int(line.split()[1]) for line in lines if line.startswith(b"VmPTE:"))

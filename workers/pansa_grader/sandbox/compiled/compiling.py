@@ -6,21 +6,20 @@ It is dead before its files are read.
 
 import contextlib
 import os
-import resource
 import signal
 import stat
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
-from pansa_grader.sandbox import kernel
+from pansa_grader.sandbox import kernel, processes
 from pansa_grader.sandbox.compiled import launching
 from pansa_grader.sandbox.compiled.toolchain import OUTPUT_FOLDER, Command
 from pansa_grader.sandbox.facts import DoesNotCompile, SandboxError
+from pansa_grader.sandbox.processes import Process
 from pansa_grader.sandbox.server import Server, Usage
-from pansa_grader.sandbox.watch import MAX_THREADS
+from pansa_grader.sandbox.watch import MAX_THREADS, STALL_SECONDS
 from pansa_problems.limits import Limits
 from pansa_problems.results import CompileError
 
@@ -30,24 +29,12 @@ MAX_PRINTED_BYTES = 1 << 20
 ASLEEP_SECONDS = 3  # a compiler waits for nothing but the disk and a core, and neither counts
 
 _TICK_MS = 50
-_STALL_SECONDS = 0.1  # the rest of a longer tick was the machine's doing
 _SLOWEST_MACHINE = 60  # times the CPU limit
 _KILLING_PASSES = 50
-_CLOCK_TICK_MS = 1000 / os.sysconf("SC_CLK_TCK")
-_PAGE_KIB = resource.getpagesize() // 1024
 
 
 class Failed(Exception):
     """The compiler ended by itself with an error. The argument is what it printed."""
-
-
-@dataclass(frozen=True)
-class _Process:
-    pid: int
-    cpu_ms: float  # with that of the children that it has reaped
-    resident_kib: int
-    threads: int
-    is_dead: bool
 
 
 def compile_in(
@@ -151,14 +138,14 @@ class _Tree:
         limits, group = self._limits, list(self._group())
         tree = [process for process in group if process.pid not in self._ours]
         before, self._last_look = self._last_look, time.monotonic()
-        seconds = min(self._last_look - before, _STALL_SECONDS)
+        seconds = min(self._last_look - before, STALL_SECONDS)
         self._watched_seconds += seconds
-        is_asleep = bool(tree) and not any(_is_busy(process.pid) for process in tree)
+        is_asleep = bool(tree) and all(_is_asleep(process.pid) for process in tree)
         self._asleep_seconds = self._asleep_seconds + seconds if is_asleep else 0
         if sum(process.resident_kib for process in tree) > limits.memory_kib:
             raise _stopped(f"it needed more than {limits.memory_kib >> 10} MiB of memory")
         # The launcher reaps orphans, so their time shows as its children's.
-        if sum(process.cpu_ms for process in group) > limits.time_ms:
+        if sum(process.cpu_ms + process.reaped_ms for process in group) > limits.time_ms:
             raise _stopped(f"it ran for more than {limits.time_ms / 1000:g} seconds")
         if self._asleep_seconds > ASLEEP_SECONDS:
             raise _stopped("it waited for input that never comes")
@@ -190,32 +177,16 @@ class _Tree:
             time.sleep(0.002)
         self._server.kill()
 
-    def _group(self) -> Iterator[_Process]:
-        for name in filter(str.isdigit, os.listdir("/proc")):
+    def _group(self) -> Iterator[Process]:
+        for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
             with contextlib.suppress(ProcessLookupError, PermissionError):
-                if os.getpgid(int(name)) == self._server.group and (row := _status(name)):
-                    threads = int(row[17])
-                    cpu_ms = sum(map(int, row[11:15])) * _CLOCK_TICK_MS
-                    is_dead = row[0] == b"Z" and threads < 2
-                    yield _Process(int(name), cpu_ms, int(row[21]) * _PAGE_KIB, threads, is_dead)
+                if os.getpgid(pid) == self._server.group and (process := processes.process(pid)):
+                    yield process
 
 
-def _status(name: str) -> list[bytes]:
-    """The fields of a process's or a thread's `stat` that follow its name; none if it is gone."""
-    try:
-        with open(f"/proc/{name}/stat", "rb", buffering=0) as file:
-            return file.read(1024).rpartition(b")")[2].split()
-    except (FileNotFoundError, ProcessLookupError):
-        return []
-
-
-def _is_busy(pid: int) -> bool:
-    """Whether a thread of the process runs, or waits for a core or for the disk."""
-    try:
-        threads = os.listdir(f"/proc/{pid}/task")
-    except (FileNotFoundError, ProcessLookupError):
-        return True
-    return any(_status(f"{pid}/task/{thread}")[:1] != [b"S"] for thread in threads)
+def _is_asleep(pid: int) -> bool:
+    """Whether no thread of the process runs, or waits for a core or for the disk."""
+    return set(map(processes.state, processes.threads(pid))) == {processes.SLEEPING}
 
 
 def _sizes(scratch: Path) -> Iterator[int]:
