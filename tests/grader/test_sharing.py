@@ -23,6 +23,7 @@ LIMITS = Limits(1000, 1024, 1024)
 @pytest.fixture(autouse=True)
 def borrowing_at_once(monkeypatch):
     monkeypatch.setattr("pansa_grader.sharing.DELAY_S", 0)
+    monkeypatch.setattr("pansa_grader.sharing.LEAST_TEST_MS", 0)
 
 
 def random_set(rng):
@@ -91,8 +92,9 @@ def passing_set():
     return test_set, PretendedSandbox({test.name: "passes" for test in test_set.tests})
 
 
-def test_a_quick_judging_opens_no_second_box(monkeypatch):
-    monkeypatch.setattr("pansa_grader.sharing.DELAY_S", 3600)
+@pytest.mark.parametrize("threshold", ["DELAY_S", "LEAST_TEST_MS"])
+def test_a_quick_judging_opens_no_second_box(monkeypatch, threshold):
+    monkeypatch.setattr(f"pansa_grader.sharing.{threshold}", 400)
     test_set, sandbox = passing_set()
     judgement = judge(Runner(sandbox, spare_cores=lambda: 1), test_set, "")
     assert (judgement.verdict, judgement.shared_tests, len(sandbox.boxes)) == ("AC", 0, 1)

@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import replace
 
-from pansa_grader.lanes import OUR_FAULTS
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import DoesNotCompile
 from pansa_grader.scoring import judgement_of, run_in_order
 from pansa_grader.sharing import SubmissionRuns
+from pansa_grader.tool_errors import OUR_FAULTS
 from pansa_problems.languages import DEFAULT_LANGUAGE
 from pansa_problems.results import CompileError, Judgement, TestResult
 from pansa_problems.testsets import TestSet
@@ -44,12 +44,12 @@ def judge(
     def result_on(index: int) -> TestResult:
         if index in known:
             return known[index]
-        outcome = runs.outcome(index)
-        if on_wrong and outcome.wrong_output is not None:
-            on_wrong(index, outcome.wrong_output)
+        kept = runs.evaluation(index)
+        if on_wrong and kept.wrong_output is not None:
+            on_wrong(index, kept.wrong_output)
         if on_test:
-            on_test(index, outcome.result)
-        return outcome.result
+            on_test(index, kept.result)
+        return kept.result
 
     try:
         _check_size(source, test_set.package.source_bytes)

@@ -15,8 +15,7 @@ from dataclasses import replace
 from typing import Generic, TypeVar
 
 from pansa_grader.runner import NotWanted, Runner
-from pansa_grader.sandbox import SandboxError
-from pansa_grader.tool_errors import ToolError
+from pansa_grader.tool_errors import OUR_FAULTS
 
 T = TypeVar("T")
 
@@ -25,7 +24,6 @@ Work = Callable[[int, bool], T]
 # Opens what one lane needs. Every run of the lane must go through this runner.
 OpenLane = Callable[[Runner], AbstractContextManager[Work[T]]]
 
-OUR_FAULTS = (SandboxError, ToolError, OSError)
 # A busy core slows its neighbour, as the two may be threads of one. It is taken to be by this
 # factor at most, so the verdict of a run beside others holds if it is so far from the time limit.
 MOST_SLOWING = 2

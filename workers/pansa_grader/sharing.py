@@ -12,10 +12,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from pansa_grader.evaluation import Manner, evaluate
-from pansa_grader.lanes import MOST_SLOWING, OUR_FAULTS, Lanes, MustBeAlone, Work
+from pansa_grader.lanes import MOST_SLOWING, Lanes, MustBeAlone, Work
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import Box, Partner, RunFacts
 from pansa_grader.scoring import tests_to_run
+from pansa_grader.tool_errors import OUR_FAULTS
 from pansa_grader.tools import Case, ProblemTools
 from pansa_grader.verdicts import failure
 from pansa_problems.limits import Limits
@@ -24,13 +25,15 @@ from pansa_problems.results import TestResult
 from pansa_problems.testsets import TestSet
 from pansa_problems.verdicts import Verdict
 
-DELAY_S = 0.3  # a quicker judging would not win back the cost of another box
+# Cores are borrowed this long after a test has taken this much. A quicker judging, or one of tiny
+# tests alone, would not win back the cost of another box.
+DELAY_S, LEAST_TEST_MS = 0.1, 10
 
 _MOST_KEPT_BYTES = 16 << 20  # of all the wrong outputs that may wait for their turn
 
 
 @dataclass(frozen=True)
-class Outcome:
+class KeptEvaluation:
     """What a judging needs of one test's evaluation."""
 
     result: TestResult
@@ -39,7 +42,7 @@ class Outcome:
 
 
 class SubmissionRuns:
-    """The program is compiled when the first outcome is asked for. `known` tests are not run."""
+    """The program is compiled when the first evaluation is asked for. `known` tests are not run."""
 
     def __init__(
         self, runner: Runner, test_set: TestSet, program: Program, known: Mapping[int, TestResult]
@@ -51,24 +54,24 @@ class SubmissionRuns:
         self._first_box: Box | None = None
         # A conversation keeps more than one core busy by itself.
         self._may_share = not test_set.package.interactive
-        self._lock = threading.Lock()  # guards the next four
+        self._lock = threading.Lock()  # guards the next three lines
         self._failing = {index for index in known if known[index].verdict is not Verdict.AC}
         self._to_run: set[int] | None = None  # worked out when a lane asks
-        self._spent_ms = self._kept_bytes = 0
-        lender = replace(runner, spare_cores=lambda: runner.spare_cores() if self._may_share else 0)
+        self._spent_ms = self._longest_ms = self._kept_bytes = 0
+        lender = replace(runner, spare_cores=lambda: runner.spare_cores() if self._gains() else 0)
         self._lanes = Lanes(lender, len(test_set.tests), self._open_lane, self._is_needed, DELAY_S)
 
-    def outcome(self, index: int) -> Outcome:
+    def evaluation(self, index: int) -> KeptEvaluation:
         """Ask in rising order. Raises DoesNotCompile, or a fault of ours on this very test."""
-        outcome = self._lanes.result(index)
-        self.shared_tests += outcome.is_shared
-        return outcome
+        kept = self._lanes.result(index)
+        self.shared_tests += kept.is_shared
+        return kept
 
     def close(self) -> None:
         self._lanes.close()
 
     @contextmanager
-    def _open_lane(self, runner: Runner) -> Iterator[Work[Outcome]]:
+    def _open_lane(self, runner: Runner) -> Iterator[Work[KeptEvaluation]]:
         if self._first_box:
             box = runner.sandbox.open_twin(self._first_box)
         else:
@@ -76,7 +79,7 @@ class SubmissionRuns:
         with box, ProblemTools(runner, self._test_set.package) as tools:
             yield partial(self._run, box, tools)
 
-    def _run(self, box: Box, tools: ProblemTools, index: int, alone: bool) -> Outcome:
+    def _run(self, box: Box, tools: ProblemTools, index: int, alone: bool) -> KeptEvaluation:
         test = self._test_set.tests[index]
         manner: Manner = Runner.run if alone else self._run_beside_others
         try:
@@ -87,12 +90,12 @@ class SubmissionRuns:
             self._may_share = False  # the machine may be short of memory
             raise
         wrong_output = evaluation.facts.stdout if evaluation.verdict is Verdict.WA else None
-        outcome = Outcome(evaluation.result(is_sample=test.is_sample), wrong_output, not alone)
-        self._note(index, outcome, evaluation.facts.wall_ms)
-        if outcome.is_shared and self._kept_bytes > _MOST_KEPT_BYTES:
+        kept = KeptEvaluation(evaluation.result(is_sample=test.is_sample), wrong_output, not alone)
+        self._note(index, kept, evaluation.facts.wall_ms)
+        if kept.is_shared and self._kept_bytes > _MOST_KEPT_BYTES:
             self._may_share = False
             raise MustBeAlone
-        return outcome
+        return kept
 
     def _run_beside_others(
         self, runner: Runner, box: Box, stdin: bytes | Partner, limits: Limits, /
@@ -104,15 +107,18 @@ class SubmissionRuns:
             raise MustBeAlone
         return facts
 
-    def _note(self, index: int, outcome: Outcome, wall_ms: int) -> None:
+    def _note(self, index: int, kept: KeptEvaluation, wall_ms: int) -> None:
         with self._lock:
             self._spent_ms += wall_ms
-            self._kept_bytes += len(outcome.wrong_output or b"") if outcome.is_shared else 0
-            if outcome.result.verdict is not Verdict.AC:
+            self._longest_ms = max(self._longest_ms, wall_ms)
+            self._kept_bytes += len(kept.wrong_output or b"") if kept.is_shared else 0
+            if kept.result.verdict is not Verdict.AC:
                 self._failing.add(index)
                 self._to_run = None
-        if wall_ms > self._safe_ms:
-            self._may_share = False  # later tests are seldom lighter
+
+    def _gains(self) -> bool:
+        """Whether more cores would help. After a test that had to be alone, few are lighter."""
+        return self._may_share and LEAST_TEST_MS <= self._longest_ms <= self._safe_ms
 
     def _is_needed(self, index: int) -> bool:
         with self._lock:

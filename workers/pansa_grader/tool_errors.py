@@ -1,13 +1,16 @@
 """What is said when one of a package's own programs fails."""
 
 from pansa_grader.excerpts import last_line
-from pansa_grader.sandbox import DoesNotCompile, Ending, RunFacts
+from pansa_grader.sandbox import DoesNotCompile, Ending, RunFacts, SandboxError
 from pansa_grader.verdicts import failure
 from pansa_problems.messages import Explained, Message, joined, message
 
 
 class ToolError(Explained):
     """A program or setting of the package failed, not the solution. May quote a hidden test."""
+
+
+OUR_FAULTS = (SandboxError, ToolError, OSError)  # a solution is never to blame for these
 
 
 def does_not_compile(name: str, refusal: DoesNotCompile) -> Message:
