@@ -119,7 +119,8 @@ def read_cell(service: Service, viewer: Viewer, address: Address) -> CellView:
             Submission.user_id == learner.user_id,
             Submission.problem_id == place.entry.problem_id,
         )
-        rows = list(session.execute(query.order_by(Submission.id.desc()).limit(MAX_LISTED)))
+        newest = query.order_by(Submission.id.desc()).limit(MAX_LISTED)
+        rows: list[Row[Any]] = list(session.execute(newest))
         if mark.submission_id and all(row.id != mark.submission_id for row in rows):
             rows += session.execute(query.where(Submission.id == mark.submission_id))
         weighed = [_weighed(place, window, mark, summary_of(viewer, row), row) for row in rows]
