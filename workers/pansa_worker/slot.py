@@ -96,10 +96,8 @@ class Slot:
         database = self._service.database
         try:
             if above is not None:  # the usual answer is no, which needs no write lock
-                with database.read() as session:
-                    if not session.scalar(
-                        leases.waiting(self._claimant.toolchains, above).limit(1)
-                    ):
+                with database.autocommit() as session:
+                    if not leases.count_waiting(session, self._claimant.toolchains, 1, above):
                         return None
             with database.write() as session:
                 return leases.claim(session, self._claimant, above)

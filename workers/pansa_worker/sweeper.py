@@ -71,8 +71,7 @@ class Sweeper:
             busy = self._bury_dead(session, held)
             leases.take_back_expired(session)
             free = max(self._facts.slots - busy, 0)
-            waiting = leases.waiting(tuple(self._facts.interpreters)).limit(free)
-            due = len(session.scalars(waiting).all())
+            due = leases.count_waiting(session, tuple(self._facts.interpreters), free)
         if self.listening:
             for _ in range(due):
                 self._service.announce()

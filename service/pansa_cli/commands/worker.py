@@ -28,8 +28,7 @@ def worker(workers: int | None) -> None:
         configure_logging(settings.log_level)
         abilities = find_abilities(settings)
         with closing(Service(settings)) as service:
-            schema.require_current(service.database)
-            schema.require_writable(service.database)
+            schema.require_usable(service.database)
             capacity = find_capacity(service, workers)
         for warning in filter(None, (*capacity.warnings, tls_warning(settings))):
             log.warning(warning)

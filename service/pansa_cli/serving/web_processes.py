@@ -29,8 +29,7 @@ def supervise_web(settings: Settings, listener: socket.socket) -> None:
     # What would stop every child is refused here, once and with its reason.
     trusted_networks(settings)
     with closing(Service(settings)) as service:
-        schema.require_current(service.database)
-        schema.require_writable(service.database)
+        schema.require_usable(service.database)
     is_stopping = False
 
     def stop() -> None:

@@ -2,9 +2,11 @@
 
 import logging
 import os
+import queue
 import shutil
 import ssl
 import threading
+from contextlib import suppress
 from typing import Any
 
 from celery import Celery
@@ -92,20 +94,16 @@ class Announcer:
 
     def __init__(self, settings: Settings) -> None:
         self._app = celery_app(settings)
-        self._unsent = 0
-        self._changed = threading.Condition()
+        self._unsent: queue.Queue[None] = queue.Queue(_MAX_UNSENT)
         threading.Thread(target=self._send, name="announcer", daemon=True).start()
 
     def announce(self) -> None:
-        with self._changed:
-            self._unsent = min(self._unsent + 1, _MAX_UNSENT)
-            self._changed.notify()
+        with suppress(queue.Full):  # a slot that wakes does every job that it finds
+            self._unsent.put_nowait(None)
 
     def _send(self) -> None:
         while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._unsent)
-                self._unsent -= 1
+            self._unsent.get()
             wake_one(self._app)
 
 

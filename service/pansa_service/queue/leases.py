@@ -80,16 +80,22 @@ class Lease:
         return _is_current(self.job_id, self.attempt)
 
 
+def count_waiting(
+    session: Session, toolchains: tuple[str, ...], most: int, above: Priority | None = None
+) -> int:
+    """The jobs that such a worker could take; with `above`, only more urgent ones."""
+    return len(session.scalars(_waiting(toolchains, most, above)).all())
+
+
 @cache
-def waiting(toolchains: tuple[str, ...], above: Priority | None = None) -> Select[Job]:
-    """The jobs that such a worker could take, in order; with `above`, only more urgent ones."""
+def _waiting(toolchains: tuple[str, ...], most: int, above: Priority | None) -> Select[Job]:
     is_free = Job.lease_ends_ms.is_(None) & all_among(Job.toolchains, toolchains)
     # Until PostgreSQL has statistics on a flood of new jobs, it takes the plain condition for a
     # rare one, and sorts them all. It cannot see into a CASE, and so walks the index.
     query = select(Job).where(case((is_free, true()), else_=false()))
     if above is not None:
         query = query.where(Job.priority < above)
-    return query.order_by(Job.priority, Job.turn, Job.id)
+    return query.order_by(Job.priority, Job.turn, Job.id).limit(most)
 
 
 def stranded(installations: Collection[Collection[str]]) -> Select[Job]:
@@ -113,7 +119,7 @@ def claim(session: Session, claimant: Claimant, above: Priority | None = None) -
 
 @cache
 def _next(toolchains: tuple[str, ...], above: Priority | None, only: JobKind | None) -> Select[Job]:
-    query = waiting(toolchains, above).limit(1).with_for_update(skip_locked=True)
+    query = _waiting(toolchains, 1, above).with_for_update(skip_locked=True)
     return query.where(Job.kind == only) if only else query
 
 

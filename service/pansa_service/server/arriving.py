@@ -15,7 +15,7 @@ class ArrivingRequest(HTTPRequestParser):
     """A request with a large body is held, and read no further, until its sender is known."""
 
     headers: dict[str, str]
-    is_in_doubt = is_upload = is_cut_short = False
+    awaits_permission = is_upload = is_cut_short = False
     _wants_continue = False
 
     def received(self, data: bytes) -> int:
@@ -26,7 +26,7 @@ class ArrivingRequest(HTTPRequestParser):
             if self.error:
                 self._cut_short()
                 return len(data)
-            self.is_in_doubt = not self.completed
+            self.awaits_permission = not self.completed
             self._wants_continue |= self.expect_continue
             self.expect_continue = False
         if self.completed:
@@ -34,7 +34,7 @@ class ArrivingRequest(HTTPRequestParser):
         return consumed
 
     def settle(self, *, is_allowed: bool) -> None:
-        self.is_in_doubt, self.is_upload = False, is_allowed
+        self.awaits_permission, self.is_upload = False, is_allowed
         self.expect_continue = self._wants_continue
         if not is_allowed:
             self._cut_short()

@@ -30,7 +30,10 @@ MayUpload = Callable[[Mapping[str, str]], bool]  # by the request's headers
 
 @dataclass(frozen=True)
 class _Inquiry:
-    """A task for one of waitress's threads, since the loop must never wait for the database."""
+    """Asks whether a request's sender may upload.
+
+    It is a task for one of waitress's threads, since the loop must never wait for the database.
+    """
 
     connection: "_Connection"
     request: ArrivingRequest
@@ -71,7 +74,7 @@ class _Connection(HTTPChannel):
             if len(self.requests) > MAX_PIPELINED:  # each would leave a response to be kept
                 del self.requests[MAX_PIPELINED:]
                 self.requests[-1].headers["CONNECTION"] = "close"
-        if self.request and self.request.is_in_doubt:
+        if self.request and self.request.awaits_permission:
             self.server.task_dispatcher.add_task(_Inquiry(self, self.request))
         return was_taken
 
@@ -81,7 +84,7 @@ class _Connection(HTTPChannel):
             self.received(NUDGE)
 
     def readable(self) -> bool:
-        return not (self.request and self.request.is_in_doubt) and super().readable()
+        return not (self.request and self.request.awaits_permission) and super().readable()
 
     def writable(self) -> bool:
         """Not while a thread is sending: the loop would spin, and keep that thread from running."""

@@ -51,8 +51,7 @@ def serve_http(settings: Settings, listener: socket.socket) -> None:
     # All are kept, or each request would pay for a new one just when the load is highest.
     kept, announce = database.MAX_CONNECTIONS, Announcer(settings).announce
     with closing(Service(settings, announce=announce, kept_connections=kept)) as service:
-        schema.require_current(service.database)
-        schema.require_writable(service.database)
+        schema.require_usable(service.database)
         service.wakeups.listen()  # its session also shows a restore that the database is in use
         app = create_app(service)
         server = BoundedServer(

@@ -77,6 +77,12 @@ def require_writable(database: Database) -> None:
         session.execute(update(Secret).where(false()).values(value=Secret.value))
 
 
+def require_usable(database: Database) -> None:
+    """What a web server or a worker needs before it starts."""
+    require_current(database)
+    require_writable(database)
+
+
 def require_may_create(database: Database) -> None:
     """Makes a table as a migration would, and takes it back."""
     with database.writer.connect() as connection:

@@ -10,12 +10,7 @@ from pansa_problems.language_choice import allows, titles_of
 from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.python_packages import not_installed, package_of
 from pansa_problems.toolchains import what_to_install
-from pansa_service.access.permissions import (
-    EXCEED_QUOTAS,
-    SITE,
-    may,
-    require_user,
-)
+from pansa_service.access.permissions import EXCEED_QUOTAS, SITE, may, require_user
 from pansa_service.access.quotas import seconds_until_out
 from pansa_service.access.viewer import Viewer
 from pansa_service.errors import Invalid, NotFound, TooMany, Unavailable
@@ -158,9 +153,9 @@ def _room(
     user_id, is_learners = bindparam("id", type_=Id), Job.priority == Priority.LEARNER
     sent = select(model.created_at).where(model.user_id == user_id).order_by(model.id.desc())
     waiting = select(func.count().filter(is_learners)).where(Job.user_id == user_id)
-    last_place = select(Job.id).where(is_learners).offset(queue_limit - 1).limit(1)
+    last_allowed = select(Job.id).where(is_learners).offset(queue_limit - 1).limit(1)
     return select(
         sent.offset(rate - 1).limit(1).scalar_subquery(),
         waiting.scalar_subquery(),
-        last_place.scalar_subquery().is_not(None),
+        last_allowed.scalar_subquery().is_not(None),
     )

@@ -33,9 +33,7 @@ class GradingOrder:
 
 
 def grading_order(session: Session, submission_id: int) -> GradingOrder:
-    test_set_id, source, language = (
-        session.connection().execute(_ORDER, {"id": submission_id}).one()
-    )
+    test_set_id, source, language = session.execute(_ORDER, {"id": submission_id}).one()
     if test_set_id is None:  # this raises, and says why it has none
         problem = session.get_one(Submission, submission_id).problem
         test_set_id = require_active_set(session, problem).id

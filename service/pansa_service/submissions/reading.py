@@ -9,11 +9,7 @@ from sqlalchemy.orm import aliased, lazyload, undefer
 from pansa_problems.messages import Message
 from pansa_problems.verdicts import Verdict
 from pansa_service.access.feedback import withholds_test_facts
-from pansa_service.access.permissions import (
-    INSPECT_SUBMISSION,
-    MANAGE_PROBLEM,
-    may,
-)
+from pansa_service.access.permissions import INSPECT_SUBMISSION, MANAGE_PROBLEM, may
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import shared_sources, visible_submissions
 from pansa_service.problems.assurance import speed_note
