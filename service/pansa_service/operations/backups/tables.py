@@ -1,5 +1,7 @@
 """The tables of any revision, and the counters that number their rows."""
 
+from functools import cache
+
 from sqlalchemy import Connection, MetaData, Table, create_engine, func, inspect, select, text
 
 from pansa_service.storage import schema
@@ -9,14 +11,19 @@ _VERSION_TABLE = "alembic_version"
 
 def own_tables(connection: Connection, revision: str) -> list[Table]:
     """The tables that Pansa made, each after those that it refers to."""
+    metadata = MetaData()
+    metadata.reflect(connection, only=_table_names(revision))
+    return metadata.sorted_tables
+
+
+@cache
+def _table_names(revision: str) -> tuple[str, ...]:
     engine = create_engine("sqlite://")
     with engine.connect() as scratch:
         schema.migrate_to(scratch, revision)
         names = [name for name in inspect(scratch).get_table_names() if name != _VERSION_TABLE]
     engine.dispose()
-    metadata = MetaData()
-    metadata.reflect(connection, only=names)
-    return metadata.sorted_tables
+    return tuple(names)
 
 
 def drop_own_tables(connection: Connection, revision: str) -> None:
