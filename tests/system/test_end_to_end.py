@@ -1,6 +1,7 @@
 """The main job through the real web server, broker and worker."""
 
 import shutil
+import sys
 
 import pytest
 
@@ -24,6 +25,13 @@ SOURCES = {
 }
 # It accepts the answers themselves, and breaks down on anything else.
 FRAIL_CHECKER = b"import sys\nsys.exit(42 if sys.stdin.read() == open(sys.argv[2]).read() else 1)\n"
+# test_wheel.py has a real worker cross-check on as many inputs as usual.
+BRIEF_WORKER = """
+from pansa_cli.main import main
+from pansa_grader.building import cross_check
+cross_check.RANDOM_INPUTS = 10
+main()
+"""
 
 
 @pytest.fixture(params=["sqlite", "postgresql and redis"])
@@ -33,7 +41,7 @@ def cluster(request, tmp_path, tiny_store):
         servers["database_url"] = request.getfixturevalue("postgres").new_database()
         servers["redis_url"] = request.getfixturevalue("redis_server").url
     with Cluster(tmp_path, tiny_store, diagnoses_per_hour=2, **servers) as cluster:
-        cluster.start_worker(slots=2)
+        cluster.start_worker(slots=2, program=(sys.executable, "-c", BRIEF_WORKER))
         cluster.start_web()
         yield cluster
 
