@@ -1,6 +1,5 @@
-# Shared by scripts/serve and scripts/test, which set $root first. `install LOCK [PIP_OPTION...]`
-# sets $venv to a virtual environment with Pansa and the pinned packages, and does nothing else if
-# it has them.
+# Shared by scripts/serve and scripts/test, which set $root first. `install LOCK` sets $venv to a
+# virtual environment with Pansa and the pinned packages, and does nothing else if it has them.
 
 fail() {
     printf '%s\n' "$@" >&2
@@ -70,12 +69,22 @@ is_installed() {
     [ -x "$venv/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$(fingerprint)" ]
 }
 
+pip_install() {
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-deps "$@"
+}
+
+# If the lock has uv, which is several times quicker. It does not read pip's settings, so pip may
+# still succeed where this fails.
+install_with_uv() {
+    uv=$(grep '^uv==' "$lock" 2>/dev/null) && pip_install "$uv" &&
+        "$venv/bin/uv" pip install --quiet --no-deps --python "$venv" --requirement "$lock"
+}
+
 install() {
     # Without bytecode on disk, every start would compile Pansa again.
     unset PYTHONDONTWRITEBYTECODE PYTHONHOME
     choose_venv
     lock=$root/requirements/$1.txt stamp=$venv/installed-$1
-    shift
     is_installed && return
     "$venv/bin/python" -m pip --version >/dev/null 2>&1 && python="" || find_python
     mkdir -p "$venv" || fail "Set XDG_CACHE_HOME to a folder that you can write."
@@ -88,9 +97,8 @@ install() {
             rm -f "$venv"/bin/python* "$venv"/installed-*
             "$python" -m venv "$venv" || exit
         fi
-        set -- "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-deps "$@"
-        "$@" --requirement "$lock" && "$@" --no-build-isolation --editable "$root" &&
-            fingerprint >"$stamp"
+        { install_with_uv || pip_install --requirement "$lock"; } &&
+            pip_install --no-build-isolation --editable "$root" && fingerprint >"$stamp"
     ) 9>"$venv/install.lock" ||
         fail "Installing failed; the cause is above. It needs to reach a Python package index."
 }
