@@ -31,7 +31,7 @@ routes = Blueprint("submissions", __name__, url_prefix="/submissions")
 _ROWS = 30
 _WAIT_S = 1
 # Colouring is a third of a page's cost. This far back in the queue, it waits for the verdict.
-_PLAIN_FROM_POSITION = 12
+_PLAIN_FROM_POSITION = 8
 
 
 class ResultsFilter(forms.Form):
