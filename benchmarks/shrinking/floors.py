@@ -9,11 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 
 MOST_TRIED = 1500
+_ODD_SPACING = re.compile(rb"^\s|\s\s|[\t\r]|\S\Z")
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]*")
 
 
 def is_shortest(data: bytes, tests: Sequence[bytes], fails: Callable[[bytes], bool]) -> bool:
-    """False also where the shorter inputs are too many to try."""
+    """False also where the shorter inputs are too many to try, or the tests have other spacing."""
+    if any(map(_ODD_SPACING.search, tests)):
+        return False
     shorter = list(islice(_Style(tests).shorter_than(len(data)), MOST_TRIED + 1))
     return len(shorter) <= MOST_TRIED and not any(map(fails, shorter))
 
