@@ -25,7 +25,7 @@ _FOR_A_GROUP = 1  # what having any group is worth, beside a fit from 0 to 1
 _FOR_BREVITY = 0.15  # the most that a short input is worth
 _FOR_STAYING = 0.1
 _LEAST_GAIN = 0.3  # of splitting a group, in a small class
-_LEAST_GAIN_EACH = 0.03  # the same for each program of a large one
+_LEAST_GAIN_EACH = 0.04  # the same for each program of a large one
 _SMALL_SHARE = 0.05  # of the failing programs; a group with fewer, or with one, is small
 
 
