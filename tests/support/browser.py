@@ -43,6 +43,12 @@ _FIND_CUT = """() => {
   const cut = [...document.querySelectorAll(watched)].filter(isCut);
   return cut.map((element) => element.outerHTML.slice(0, 150));
 }"""
+# A finding has its rule's impact, so the lesser rules could only find what is passed over.
+_RUN_AXE = """async () => {
+  const lesser = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
+  const rules = Object.fromEntries(lesser.map((rule) => [rule.id, {enabled: false}]));
+  return (await axe.run({rules, preload: false, resultTypes: ["violations"]})).violations;
+}"""
 
 
 @contextmanager
@@ -134,10 +140,9 @@ def assert_nothing_cut(page):
 
 def assert_accessible(page):
     """No serious or critical finding of axe-core, and no sideways scrolling."""
-    page.evaluate(AXE_SCRIPT)
-    violations = page.evaluate(
-        "axe.run({preload: false, resultTypes: ['violations']}).then(r => r.violations)"
-    )
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    violations = page.evaluate(_RUN_AXE)
     serious = [
         (violation["id"], node["html"], node["failureSummary"])
         for violation in violations
