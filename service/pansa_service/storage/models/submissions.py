@@ -42,13 +42,8 @@ class Submission(Base):
         Index(None, "round_id", "id"),
         Index(None, "language", "id"),
         Index(None, "problem_id", "language", "verdict", "time_ms", "id"),
-        # Holds all that marks are made of, so that they need no row with its source.
-        Index(
-            "ix_submissions_marks",
-            *("problem_id", "user_id", "max_score", "score"),
-            *("created_at", "round_id", "courses", "verdict", "status", "language", "id"),
-        ),
-        # The same, result by result, which halves the time of a gradebook's queries.
+        # The index of marks. It holds all that they are made of, so that they need no row with its
+        # source, and it runs result by result, so that a gradebook needs no sorting.
         Index(
             "ix_submissions_results",
             *("problem_id", "max_score", "score", "verdict"),
