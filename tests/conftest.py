@@ -29,7 +29,7 @@ def pytest_collection_modifyitems(config, items):
         config.hook.pytest_deselected(items=list(filter(repeats.is_repeat, items)))
         items[:] = [item for item in items if not repeats.is_repeat(item)]
     # The files that take longest go first, so that no process ends long after the others.
-    items.sort(key=lambda item: item.path.parent.name != "system")
+    items.sort(key=lambda item: {"system": 0, "web": 1, "service": 2}.get(item.path.parent.name, 3))
     reuse.install()
 
 
