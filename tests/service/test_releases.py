@@ -5,16 +5,16 @@ test_upgrades.py goes through a larger installation.
 """
 
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from pansa_service.accounts.sessions import sign_in
 from pansa_service.accounts.tokens import create_token
 from pansa_service.operations.backups.restoring import restore_backup
+from tests.support.releases import RELEASES, changed_answers, recorded_in
 from tests.support.site import PASSWORD, RIGHT, Caller, Site
 
-BACKUPS = sorted((Path(__file__).parents[1] / "fixtures" / "releases").glob("*.backup"))
+BACKUPS = sorted(RELEASES.glob("*.backup"))
 
 
 def signed_in(site, name):
@@ -44,3 +44,21 @@ def test_it_opens_whole_and_goes_on(backup, database, make_empty, sandbox):
         assert (waiting["queue_position"], waiting["source"]) == (1, "# 아직\n" + RIGHT)
         site.work()
         assert learner.read(4)["verdict"] == "AC"
+
+
+def test_a_course_opens_whole_and_goes_on(database, make_empty, sandbox, clock):
+    recorded, settings = recorded_in(RELEASES / "course"), make_empty(database)
+    restore_backup(settings, RELEASES / "course" / "pansa.backup")
+    clock.set(days=1, minutes=1)  # when it was saved
+
+    with closing(Site(settings, sandbox)) as site:
+        assert changed_answers(site, recorded, every_asker=database == "sqlite") == {}
+
+        site.work()
+        teacher = Caller(site, None, recorded["tokens"]["kim"])
+        assert teacher.post("/rejudges/1/apply").json["changed"] == 1
+        rows = teacher.get("/courses/cs1/gradebook").json["items"]
+        assert {row["user"]: row["totals"] for row in rows if row["total"]} == {
+            "ann": {"lab": 0, "hw": 8.75, "cup": 0, "exam": 0},
+            "bob": {"lab": 0, "hw": 2.25, "cup": 0, "exam": 10},
+        }
