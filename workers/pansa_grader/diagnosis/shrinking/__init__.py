@@ -26,7 +26,7 @@ from pansa_grader.diagnosis.shrinking.numbers import (
     lower_together,
     lower_within_words,
 )
-from pansa_grader.diagnosis.shrinking.text import Scale, Text, count_cells, integer
+from pansa_grader.diagnosis.shrinking.text import Scale, Text, Weight, count_cells, integer
 
 __all__ = ["Declared", "Lightest", "Scale", "Text", "count_cells", "edited", "explore", "shrink"]
 
@@ -64,15 +64,23 @@ def explore(lightest: Lightest, random: Random, tries: int) -> None:
     Dropping an item or a digit often mends the failure only because the other values do not suit
     it. The first `tries` look for fewer cells, and as many more for fewer bytes.
     """
-    for measures in (slice(1), slice(2)):
+    for size_of in (_cells, _cells_and_bytes):
         for _ in range(tries):
-            best = lightest.weight[measures]
-            shorter = [data for weight, data in lightest.near_misses if weight[measures] < best]
+            best = size_of(lightest.weight)
+            shorter = [data for weight, data in lightest.near_misses if size_of(weight) < best]
             if not shorter:
                 break
             candidate = edited(Text(random.choice(shorter[-_NEAR_MISSES:])), random, may_grow=False)
-            if lightest.scale.weight(candidate)[measures] < best and lightest.keeps(candidate):
+            if size_of(lightest.scale.weight(candidate)) < best and lightest.keeps(candidate):
                 _repeat_passes(lightest)
+
+
+def _cells(weight: Weight) -> tuple[int, ...]:
+    return weight[:1]
+
+
+def _cells_and_bytes(weight: Weight) -> tuple[int, ...]:
+    return weight[:2]
 
 
 def _repeat_passes(lightest: Lightest) -> None:
