@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import IntegerField, SelectField
+from wtforms import IntegerField, SelectChoice, SelectField
 from wtforms.validators import InputRequired, NumberRange
 
 from pansa_service.errors import Conflict, Invalid, NotFound
@@ -42,7 +42,8 @@ def index(slug: str) -> ResponseReturnValue:
     is_for_all = "extra_minutes" in request.form
     one = ExtensionForm(formdata=None) if is_for_all else ExtensionForm()
     everyone = ExtraTimeForm() if is_for_all else ExtraTimeForm(formdata=None)
-    one.user.choices = [("", ""), *((person.user, _described(person)) for person in people)]
+    named = (SelectChoice(person.user, _described(person)) for person in people)
+    one.user.choices = [SelectChoice("", ""), *named]
     context = {"one": one, "everyone": everyone, **_context(round_, people)}
     if request.method != "POST":
         if len(people) == 1:  # found by a search

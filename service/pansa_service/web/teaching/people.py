@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import SelectField
+from wtforms import SelectChoice, SelectField
 
 from pansa_service.accounts.users import MAX_NAME_LENGTH
 from pansa_service.courses import joining, managing, members, slips
@@ -29,7 +29,10 @@ class DetailsForm(forms.Form):
 
 
 class RoleForm(forms.Form):
-    role = SelectField(choices=lambda: list(role_names().items()), default=Role.LEARNER.value)
+    role = SelectField(
+        choices=lambda: [SelectChoice(*each) for each in role_names().items()],
+        default=Role.LEARNER.value,
+    )
 
 
 class NewMemberForm(DetailsForm, RoleForm):

@@ -5,7 +5,14 @@ from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from wtforms import FieldList, FormField, IntegerField, SelectField, SelectMultipleField
+from wtforms import (
+    FieldList,
+    FormField,
+    IntegerField,
+    SelectChoice,
+    SelectField,
+    SelectMultipleField,
+)
 
 from pansa_problems.languages import LANGUAGES
 from pansa_problems.messages import message
@@ -40,7 +47,7 @@ class RoundForm(forms.Form):
     title = forms.line(MAX_TITLE_LENGTH, required=True)
     slug = forms.line(64)
     # In which the times were shown, though the course's zone may have changed since.
-    zone = SelectField(choices=lambda: [(name, name) for name in timezones()])
+    zone = SelectField(choices=lambda: list(map(SelectChoice, timezones())))
     opens_at = forms.line(40)
     due_at = forms.line(40)
     closes_at = forms.line(40)
@@ -50,7 +57,7 @@ class RoundForm(forms.Form):
     scoring = SelectField(choices=list(Scoring), default=Scoring.ICPC)
     penalty_minutes = forms.line(20, default=str(_USUAL_PENALTY))
     freeze_minutes = forms.line(20)
-    languages = SelectMultipleField(choices=[(name, name) for name in LANGUAGES])
+    languages = SelectMultipleField(choices=list(map(SelectChoice, LANGUAGES)))
     problems = FieldList(FormField(ProblemRow), max_entries=2 * MAX_PROBLEMS)
     search = forms.line(200)
     based_on = IntegerField(default=0)
