@@ -34,7 +34,6 @@ KNOWN = [
 class Sent:
     verdict: str  # the right one
     first_tried_at: float
-    fields: dict  # of its request, other than the source
 
 
 class Ledger:
@@ -45,7 +44,7 @@ class Ledger:
 
     def send(self, client, source, verdict, **fields):
         """As a careful client does: again with the same key, until it is acknowledged."""
-        sent, key = Sent(verdict, time.time(), fields), {"Idempotency-Key": secrets.token_hex(8)}
+        sent, key = Sent(verdict, time.time()), {"Idempotency-Key": secrets.token_hex(8)}
 
         def acknowledged():
             with suppress(requests.ConnectionError, requests.exceptions.ChunkedEncodingError):

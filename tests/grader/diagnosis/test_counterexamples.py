@@ -116,9 +116,10 @@ def test_an_answer_within_the_tolerance_is_no_counterexample(runner, tiny_set):
     args = ("float_absolute_tolerance", "0.1")
     root = tiny_set.package.root
     root = replace(root, groups=tuple(replace(group, checker_args=args) for group in root.groups))
+    planned = tuple(replace(test, checker_args=args) for test in tiny_set.package.tests)
     tolerant = replace(
         tiny_set,
-        package=replace(tiny_set.package, comparison=Comparison.TOKENS, root=root),
+        package=replace(tiny_set.package, comparison=Comparison.TOKENS, root=root, tests=planned),
         tests=tuple(replace(test, checker_args=args) for test in tiny_set.tests),
     )
     source = READ + "print(sum(values) + (0.5 if sum(values) < -2 else 0.01))"
