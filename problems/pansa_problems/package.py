@@ -223,6 +223,7 @@ class Package(Words):
     single_generators: tuple[Program, ...] = ()  # each prints one test, and takes no seed
     solvers_must_agree: bool = False  # every build compares all accepted solutions' outputs
     light_tools: bool = False  # compiling its generators and validators outlasts their runs
+    trim_outputs: bool = False  # its checker was written for a judge that trims them
     input_format: InputFormat | None = None
     reference: Program | None = None
     independent: Program | None = None

@@ -79,6 +79,7 @@ def test_compiled_programs_get_the_checkouts_own_testlib(read, tmp_path):
 
     for program in (package.output_validator, *package.input_validators):
         assert (program.files["testlib.h"], program.protocol) == ("// ours\n", Protocol.TESTLIB)
+    assert package.trim_outputs  # as the collection's own runner does
 
 
 def test_the_quickest_reference_that_can_run_gives_the_answers(read):

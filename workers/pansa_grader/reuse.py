@@ -24,6 +24,7 @@ DECIDING_FIELDS = (
     "output_validator",
     "python_packages",
     "scored",
+    "trim_outputs",
 )
 
 

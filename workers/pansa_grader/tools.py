@@ -198,7 +198,10 @@ class ProblemTools:
         return Checked(checkers.compare_lines(output, case.answer))
 
     def _run_checker(self, checker: Program, output: bytes, case: Case) -> RunFacts:
-        files = {"test.in": case.input, "test.ans": case.answer}
+        answer = case.answer
+        if self.package.trim_outputs:
+            output, answer = (b"\n".join(checkers.trimmed_lines(it)) for it in (output, answer))
+        files = {"test.in": case.input, "test.ans": answer}
         if checker.protocol is Protocol.TESTLIB:
             stdin, args = b"", ("test.in", "test.out", "test.ans", *case.checker_args)
             files["test.out"] = output

@@ -102,6 +102,7 @@ def read_package(files: Mapping[str, bytes]) -> Package:
         files=files,
         starter=starter,
         light_tools=additions.light_tools,
+        trim_outputs=additions.trim_outputs,
         licence=metadata.licence,
         tags=metadata.tags,
         difficulty=additions.difficulty,

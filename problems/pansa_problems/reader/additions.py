@@ -131,6 +131,7 @@ class Additions(_Closed):
     strict: bool = True
     solvers_must_agree: bool = False
     light_tools: bool = False
+    trim_outputs: bool = False
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -33,6 +33,10 @@ GENERATED_TESTS = 40
 LEAST_FOR_A_GENERATOR = 10
 _LICENCE = "LICENSE"
 
+# How the collection's own runner compares. Many of its checkers refuse a space at a line's end.
+_WITH_CHECKER = {"trim_outputs": True}
+_WITHOUT_CHECKER = {"comparison": Comparison.JOINED_LINES.value}
+
 
 def read_problem(path: Path, *, encoding: str | None = None, keep_data: bool = False) -> LazyFiles:
     """The package for a problem's folder. Raises PackageError for one that Pansa cannot judge."""
@@ -55,7 +59,7 @@ def read_problem(path: Path, *, encoding: str | None = None, keep_data: bool = F
         raise PackageError("the folder has no generator, and no test other than samples")
     additions = {
         **({"aliases": [folder.place[1]]} if _is_numbered(folder) else {}),
-        **({} if CHECKER in folder.files else {"comparison": Comparison.JOINED_LINES.value}),
+        **(_WITH_CHECKER if CHECKER in folder.files else _WITHOUT_CHECKER),
         "reference": reference,
         "solvers_must_agree": True,
         "light_tools": True,
