@@ -33,6 +33,14 @@ def test_work_outside_a_course_has_no_comments(site, learner):
     assert not tab.get(f"/submissions/{send(learner, closed=False)}").page.select("#comments")
 
 
+def test_a_learner_who_has_left_every_course_still_reads_their_comments(course):
+    course.round()
+    path = f"/submissions/{send(course.ann, round='hw')}"
+    course.assistant.post(f"{path}/comments", json={"text": "Well done."})
+    assert course.teacher.call("DELETE", "/courses/cs1/members/ann").status_code == 204
+    assert Tab(course.site, course.ann).text(path, ".said") == "Well done."
+
+
 def test_a_question_goes_from_a_line_to_the_queue_and_its_answer_to_the_front_page(
     site, clock, open_page
 ):

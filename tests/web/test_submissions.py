@@ -2,7 +2,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import event, select, update
 
 from pansa_problems.diagnoses import Counterexample, Diagnosis, GrowthPoint, HotLine, Profile
 from pansa_problems.messages import Message
@@ -38,9 +38,7 @@ def test_a_waiting_submission_shows_its_place_and_can_be_cancelled(learner, tab)
     assert not cancelled.page.select("[data-live], meta[http-equiv=refresh]")
 
 
-def test_far_back_in_the_queue_a_source_gets_its_colours_with_its_verdict(
-    site, learner, tab, monkeypatch
-):
+def test_far_back_in_the_queue_a_source_is_shown_without_colours(site, learner, tab, monkeypatch):
     monkeypatch.setattr(submissions, "_PLAIN_FROM_POSITION", 2)
     source = "import sys\n" + RIGHT
     learner.submit(source)
@@ -49,10 +47,16 @@ def test_far_back_in_the_queue_a_source_gets_its_colours_with_its_verdict(
     waiting = tab.get("/submissions/2")
     assert "import sys" in text_of(waiting, "#source")
     assert not waiting.page.select("#source .keyword")
-    still_waiting = tab.get(waiting.page.select_one("#result")["data-live"])
     site.work()
-    finished = tab.get(still_waiting.page.select_one("#result")["data-live"])
-    assert finished.page.select("#source[data-part] .keyword")
+    assert tab.get("/submissions/2").page.select("#source .keyword")
+
+
+def test_outside_courses_a_waiting_page_takes_three_queries(site, learner, tab):
+    learner.submit(RIGHT)
+    queries, engine = [], site.service.database.engine
+    event.listen(engine, "before_cursor_execute", lambda *call: queries.append(call))
+    assert text_of(tab.get("/submissions/1"), "#result h2") == "In the queue"
+    assert len(queries) == 3
 
 
 def test_tests_fill_in_while_it_is_judged(site, learner, tab):

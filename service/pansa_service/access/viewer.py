@@ -33,6 +33,11 @@ class Viewer:
         return cls(user.id, user.name, user.is_admin, user.is_teacher)
 
     @property
+    def has_rounds(self) -> bool:
+        """Whether any round can concern them. On most sites none can, which spares queries."""
+        return bool(self.courses or self.opened_rounds or self.is_admin)
+
+    @property
     def stand_in(self) -> "Viewer":
         """The same for all viewers who differ only in their account, as a course's learners do.
 

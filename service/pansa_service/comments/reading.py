@@ -5,7 +5,7 @@ of it during an exam or a contest: see `withholds_advice`.
 """
 
 from pydantic import Field
-from sqlalchemy import ColumnElement, bindparam, select, update
+from sqlalchemy import ColumnElement, bindparam, exists, select, update
 from sqlalchemy.orm import Session
 
 from pansa_service.access.advice import withholds_advice
@@ -20,6 +20,7 @@ from pansa_service.views import View, When
 MAX_QUOTE_LENGTH = 200
 
 IS_SHOWN = Comment.text.is_not(None)
+_HAS_THREAD = select(exists().where(Thread.submission_id == bindparam("id")))
 
 
 class CommentView(View):
@@ -55,6 +56,11 @@ class ThreadView(View):
 def get_thread(service: Service, viewer: Viewer, submission_id: int) -> ThreadView:
     with service.database.read() as session:
         return thread_view(session, viewer, find_inspected(service, session, viewer, submission_id))
+
+
+def has_thread(service: Service, submission_id: int) -> bool:
+    with service.database.autocommit() as session:
+        return bool(session.connection().scalar(_HAS_THREAD, {"id": submission_id}))
 
 
 def mark_read(service: Service, viewer: Viewer, shown: ThreadView) -> None:

@@ -92,8 +92,7 @@ def destination(
 
 def credits_of(service: Service, viewer: Viewer, shown: SubmissionView) -> list[Credit]:
     """For the submission's sender, and for each round's own staff."""
-    has_rounds = shown.round or viewer.courses or viewer.opened_rounds or viewer.is_admin
-    if not (shown.is_owner and has_rounds):
+    if not (shown.is_owner and (shown.round or viewer.has_rounds)):
         return []
     with service.database.read() as session:
         sent = find_submission(session, service.settings, viewer, shown.id)

@@ -116,7 +116,7 @@ class SubmissionView(SubmissionResult):
 
 def summary_of(viewer: Viewer, row: Row[Any]) -> SubmissionSummary:
     """From a row that has `SUMMARY_COLUMNS`."""
-    summary = SubmissionSummary.model_validate(row)
+    summary = SubmissionSummary.model_validate(row._asdict())
     if not is_sealed(viewer, row.round_id, row.problem_id):
         return summary
     untold = ["time_ms", "memory_kib"] + ["score"] * (row.round_id in viewer.unended_exams)

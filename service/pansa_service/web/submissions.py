@@ -30,7 +30,7 @@ routes = Blueprint("submissions", __name__, url_prefix="/submissions")
 
 _ROWS = 30
 _WAIT_S = 1
-# Colouring is a third of a page's cost. This far back in the queue, it waits for the verdict.
+# Colouring is a third of a page's cost. From this far back in the queue, a page goes without.
 _PLAIN_FROM_POSITION = 8
 
 
@@ -77,7 +77,7 @@ def live(submission_id: int) -> str:
     context = _all_about(submission)
     if not context["waiting"]:
         context["credits"] = credits_of(service, viewer(), submission)
-    return render_template("submissions/live.html", plain="plain" in request.args, **context)
+    return render_template("submissions/live.html", **context)
 
 
 @routes.get("/<int:submission_id>/diagnosis/live")

@@ -40,6 +40,9 @@ def thread_on(submission: SubmissionView) -> ThreadView | None:
     """The thread to show with a submission, if there is one. Showing it marks it as read."""
     if not submission.is_owner:
         return None
+    # One who has left every course still reads what was written to them.
+    if not (viewer().has_rounds or reading.has_thread(current_service(), submission.id)):
+        return None
     thread = _shown(submission.id)
     return thread if thread.is_course_work or thread.items else None
 
