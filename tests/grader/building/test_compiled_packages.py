@@ -113,3 +113,18 @@ def test_a_driver_calls_the_submission_in_each_language(runner):
     assert (right.verdict, unfinished.compile_error.line) == ("AC", 2)
     assert 'File "main.py", line 2' in crashing.tests[0].stderr
     assert [judgement.verdict for judgement in in_c] == ["AC", "CE"]
+
+
+def test_a_driver_is_linked_unless_the_submission_always_includes_it(runner):
+    twice, include = "int twice(int n) { return n + n; }\n", '#include "grader.c"\n'
+    files = {
+        "include/c/grader.c": "int twice(int);\n" + TWICE.replace("2 * n", "twice(n)"),
+        "submissions/accepted/mine.c": twice,
+    }
+    test_set = built(runner, files).test_set
+    verdicts = {
+        twice + include: "AC",
+        f"{twice}#ifdef LOCAL\n{include}#endif\n": "AC",
+        f"{TWICE}\n#if 0\n{include}#endif\n": "CE",
+    }
+    assert {it: judge(runner, test_set, it, "c").verdict for it in verdicts} == verdicts

@@ -164,6 +164,8 @@ class Commands:
         """The entry, and each other source that is neither included nor a program of its own."""
         texts = program.files
         included = {Path(name).name for text in texts.values() for name in _INCLUDED.findall(text)}
+        if program.driver and not _always_includes(texts[program.entry], program.driver):
+            included.discard(Path(program.driver).name)  # as under `#ifdef LOCAL`
         # A driver is never left out: a solution with a `main` of its own must fail to link.
         entry_has_main = _MAIN.search(texts[program.entry]) and not program.driver
         others = [
@@ -181,6 +183,17 @@ class Commands:
 def zeroes_locals(major: int) -> bool:
     """Whether this version of GCC starts the local variables of a sanitized program at zero."""
     return major >= 12
+
+
+def _always_includes(source: str, file: str) -> bool:
+    """Whether the source includes the file outside any `#if`."""
+    depth = 0
+    for directive in _DIRECTIVE.findall(source):
+        depth += directive.startswith("if") - directive.startswith("endif")
+        found = _INCLUDED.match(f"#{directive}")
+        if found and not depth and Path(found[1]).name == Path(file).name:
+            return True
+    return False
 
 
 def _includes_everything(program: Program, build: Build) -> bool:
