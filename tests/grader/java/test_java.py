@@ -198,6 +198,13 @@ def test_a_jury_program_of_several_files_starts_at_its_driver_or_entry(sandbox):
         assert opened.run(b"", ROOMY).stdout == b"2"
 
 
+def test_of_two_classes_with_main_the_public_one_starts(sandbox):
+    main = "public static void main(String[] a) { System.out.print(%s); }"
+    source = f"class Helper {{ {main % 1} }} public class Solution {{ {main % 2} }}"
+    with sandbox.open(java(source)) as opened:
+        assert opened.run(b"", ROOMY).stdout == b"2"
+
+
 def test_the_remedy_for_slow_streams_keeps_the_output(sandbox):
     source = """import java.util.Scanner;
         public class Main { public static void main(String[] args) throws Exception {

@@ -47,7 +47,7 @@ def read_report(program: Program, facts: RunFacts) -> Compiled:
     sources = _sources(program)
     if errors := [row[1:] for row in rows if row[0] == "error"]:
         raise DoesNotCompile(_compile_error(errors, sources, program.entry))
-    mains = [(sources[int(row[1])][0], row[2]) for row in rows if row[0] == "main"]
+    mains = [(sources[int(row[1])][0], *row[2:]) for row in rows if row[0] == "main"]
     if not mains:
         raise DoesNotCompile(CompileError(NO_MAIN))
     return Compiled(
@@ -61,10 +61,10 @@ def _sources(program: Program) -> list[tuple[str, str]]:
     return [(name, text) for name, text in named if not name.endswith("module-info.java")]
 
 
-def _rank(entry: str, file: str, class_name: str) -> tuple[bool, ...]:
-    """Which class is started: one in the driver or entry, named like its file, and not nested."""
+def _rank(entry: str, file: str, class_name: str, is_public: str) -> tuple[bool, ...]:
+    """Which class is started: in the driver or entry, named like its file, not nested, public."""
     is_named = class_name.rpartition(".")[2] == PurePosixPath(file).stem
-    return file != entry, not is_named, "$" in class_name
+    return file != entry, not is_named, "$" in class_name, is_public != "true"
 
 
 def _compile_error(

@@ -109,7 +109,8 @@ public final class Compiler implements TaskListener {
         for (ExecutableElement method : ElementFilter.methodsIn(type.getEnclosedElements())) {
             if (isMain(method)) {
                 CharSequence name = task.getElements().getBinaryName(type);
-                report.append("main\t" + file + "\t" + name + "\n");
+                boolean isPublic = type.getModifiers().contains(Modifier.PUBLIC);
+                report.append("main\t" + file + "\t" + name + "\t" + isPublic + "\n");
             }
         }
         for (TypeElement inner : ElementFilter.typesIn(type.getEnclosedElements())) {
