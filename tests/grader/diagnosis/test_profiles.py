@@ -39,6 +39,17 @@ def hottest(runner, source, cost, language="python3", time_ms=300, memory_mib=51
     return first.line
 
 
+def test_a_submission_that_a_driver_imports_has_hot_lines(runner):
+    files = {"main.py": "import answer\n", "answer.py": ENDLESS}
+    program = Program("p", files, "answer.py", driver="main.py")
+    assert find_hot_lines(runner, program, b"", Limits(300, 1 << 19, 1 << 20), "time")[0].line == 3
+
+
+def test_what_a_judging_loads_ahead_is_not_loaded_under_the_sampler(runner):
+    source = "import sys\nwhile 'fractions' in sys.modules: pass\nimport fractions as f\n"
+    assert hottest(runner, source, "time") == 2
+
+
 @pytest.mark.parametrize(
     ("source", "line"),
     [(ENDLESS, 3), (IN_A_THREAD, 5), (IN_A_LIBRARY, 3), ("x = 1\nsum(range(10 ** 12))\n", 2)],

@@ -10,6 +10,7 @@ from dataclasses import replace
 from importlib.resources import files
 from itertools import pairwise
 
+from pansa_grader.languages.python.preloading import imported_names
 from pansa_grader.languages.toolkit import Cost
 from pansa_grader.runner import Runner
 from pansa_grader.sandbox import DoesNotCompile
@@ -35,7 +36,10 @@ def find_hot_lines(
 ) -> tuple[HotLine, ...]:
     sampler = files(__package__).joinpath("sampler.py").read_text(encoding="utf-8")
     source = program.files[program.entry]
-    wrapped = f"{sampler}\nprofile({source!a}, {cost!a})\n"
+    stdout = 3 if program.calls else 1  # where a function exercise keeps the real one
+    # The box looks for this line, and so loads ahead what it does for a judging.
+    imports = f'"""\nimport {", ".join(sorted(imported_names(program)))}\n"""'
+    wrapped = f"{sampler}\n{imports}\nprofile({source!a}, {cost!a}, {stdout})\n"
     profiled = replace(program, files={**program.files, program.entry: wrapped})
     with_reports = replace(limits, output_bytes=limits.output_bytes + _REPORT_BYTES)
     try:

@@ -80,10 +80,9 @@ def report_allocations(channel: int) -> None:
     sys.settrace(trace)
 
 
-def profile(source: str, measure: str) -> None:
+def profile(source: str, measure: str, stdout: int) -> None:
     code = compile(source, FILE, "exec", dont_inherit=True)
-    # In a function exercise this file is a module, and the real standard output is number 3.
-    channel = os.dup(1 if __name__ == "__main__" else 3)
+    channel = os.dup(stdout)
     sys.setrecursionlimit(sys.getrecursionlimit() + 10)  # for the frames of this file
     module = sys.modules[__name__] = types.ModuleType(__name__)
     module.__file__ = "main.py"
