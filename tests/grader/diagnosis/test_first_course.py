@@ -49,6 +49,8 @@ def test_nobody_is_told_to_drop_a_prompt_that_the_answer_needs(runner, stdin):
         ("input()\nprint(int(input()))", "several-values", 2),
         ("print([1][1])", "index-range", 1),
         ("total = 1\nprint(totl)", "misspelt-name", 2),
+        ("for x in [2.5]: print(floor(x))", None, None),
+        ("dists = 1\nprint(dist)", "misspelt-name", 2),
         ("[].apend(1)", "misspelt-name", 1),
         ("if True:\nprint(1)", "indentation", 2),
         ("n = input()\nn = int(n)\nprint('n is ' + n)", None, None),
@@ -80,4 +82,3 @@ def test_digits_that_were_joined_and_not_added():
     source = "a = input()\nb = input()\nprint(a + b)"
     assert added_as_text(source, "1\n2\n", "12\n", "3\n")[0].code == "input-is-text"
     assert added_as_text(source, "1\n2\n", "4\n", "3\n") == []
-    assert added_as_text(source, "1\n2\n", "12\n", None) == []

@@ -183,6 +183,7 @@ def test_each_name_that_a_hidden_test_can_show_is_explained():
         ("cpp", "#include <vector>\nvector<int> a;", "missing-std", "std::vector"),
         ("cpp", "#include <math.h>\nint y1;", "name-taken", '"y1"'),
         ("cpp", "#include <vector>\nint a = std::max(1, 2LL);", "mixed-types", "max<long long>"),
+        ("cpp", "#include <vector>\nint a = std::max(1, 2.5);", "mixed-types", "max<double>"),
         ("cpp", "int a[1LL << 62];", "array-too-large", "arrays"),
     ],
 )

@@ -81,9 +81,9 @@ def _known_error(first: str, notes: str) -> tuple[str, Message] | None:
         )
     if (call := re.search(r"call to '(min|max)\(", first)) and "conflicting types" in notes:
         return "mixed-types", message(
-            "%(name)s needs two values of one type. Name the type, as in "
-            "%(name)s<long long>(a, b).",
+            "%(name)s needs two values of one type. Name the type, as in %(name)s<%(type)s>(a, b).",
             name=call[1],
+            type="double" if re.search("double|float", first) else "long long",
         )
     clash = re.search(r"reference to '(\w+)' is ambiguous|(\w+)[][\d ]*' redeclared as diff", first)
     if clash and _NOTE_ON_A_LIBRARY.search(notes):

@@ -3,6 +3,7 @@
 import builtins
 import difflib
 import keyword
+import math
 import re
 
 from pansa_grader.languages.python.hints import wording
@@ -47,7 +48,10 @@ def beginner_hint(crash: Crash, source: str, stdin: str) -> Hint | None:
         case "NameError" if name := _UNKNOWN_NAME.match(crash.message):
             code = _STRING_OR_COMMENT.sub("", "\n".join(lines))
             own = list(dict.fromkeys(re.findall(r"(?<![\w.])[^\W\d]\w*", code)))[:_MOST_NAMES]
-            return _misspelt(name[1], [*own, *_BUILT_IN_NAMES], crash.line)
+            known = [*own, *_BUILT_IN_NAMES]
+            if hasattr(math, name[1]):  # `floor` lacks its import, and is no slip for `for`
+                known = [other for other in own if other not in _BUILT_IN_NAMES]
+            return _misspelt(name[1], known, crash.line)
         case "AttributeError" if method := _UNKNOWN_METHOD.match(crash.message):
             known = dir(_TYPES[method[1]]) if method[1] in _TYPES else []
             return _misspelt(method[2], [name for name in known if name[0] != "_"], crash.line)

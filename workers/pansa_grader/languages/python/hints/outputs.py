@@ -22,10 +22,10 @@ PRINTING = Printing(
 )
 
 
-def added_as_text(source: str, stdin: str, stdout: str, expected: str | None) -> list[Hint]:
+def added_as_text(source: str, stdin: str, stdout: str, expected: str) -> list[Hint]:
     """The hint for `a + b` on text from `input`, which joins the digits and raises nothing."""
     values, last = stdin.split(), "".join(stdout.split()[-1:])
-    if expected is None or len(values) < 2 or not all(map(DECIMAL.fullmatch, values)):
+    if len(values) < 2 or not all(map(DECIMAL.fullmatch, values)):
         return []
     is_joined = last.endswith("".join(values)) and "".join(values) not in expected
     return [wording.input_is_text()] if is_joined and names_kept_as_text(source) else []
