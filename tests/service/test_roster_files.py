@@ -39,6 +39,10 @@ def people(roster, sheet=""):
         '학번(ID),이름\n="0012",김민지\n\'0034,김민지\n',
         "학번,성명\n0012,김민지\n학번,성명\n0034,김민지\n0012,김민지\n",
         "학번,성명,역할\n9001,홍길동,교수\n0012,김민지,학생\n0034,김민지,학생\n",
+        '학번,성명,Roles\n9001,Jo,Teaching Assistant\n9002,Al,"Teacher, Manager"\n' + PLAIN[6:],
+        "학번,이름,성(영문),이름(영문)\n0012,김민지,Kim,Minji\n0034,김민지,Kim,Minji\n",
+        "학번,Name (Last),Name (First)\n0012,김,민지\n0034,김,민지\n",
+        "성,이름,학번\n김,민지,0012\n김,민지,0034\n총,인원,2\n",
         "이름,성,ID 번호\n민지,김,0012\n민지,김,0034\n",
         PLAIN + "합계,2\n",
         PLAIN + "총 2명,\n※ 휴학생 제외\n출력일: 2030-03-04\n2030-03-04\nPage 1 of 1\n",
@@ -79,11 +83,26 @@ def test_moodle_grades_with_or_without_numbers(number, login):
     assert read(export).students[0].email == "jo@u.edu"
 
 
-def test_a_student_is_not_taken_for_a_total():
+def test_a_student_is_not_taken_for_a_closing_word():
     assert people("성명,학번\n이상,20301234\n이상,7\n") == [
         ("20301234", "이상", "20301234"),
         ("7", "이상", "7"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "logins"),
+    [
+        ("Last name,First name,Student ID\nSum,Ken,104\n", ["104"]),
+        ("성,이름,학번\n계,민수,104\n", ["104"]),
+        ("Student ID\n2021-1-60-123\n2021. 3. 4.\n", ["2021-1-60-123"]),
+        ("20240001,Ann\n20240002,Sid\n20240003,Bob\n", ["20240001", "20240002", "20240003"]),
+        ("ID,Name,Email\n1,Ann,ann@u.edu\n2,Bob,bob@u.edu\n", ["ann", "bob"]),
+        ("Student ID,Name,Email\n1,Ann,ann@u.edu\n2,Bob,bob@u.edu\n", ["1", "2"]),
+    ],
+)
+def test_a_student_is_not_taken_for_a_total_a_date_a_header_or_a_count(text, logins):
+    assert [login for login, _, _ in people(text)] == logins
 
 
 def test_a_joiner_within_a_name_is_kept():

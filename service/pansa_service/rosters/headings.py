@@ -30,8 +30,8 @@ _HEADINGS = {
     "로그인id 로그인이름 로그인아이디 사용자id 사용자아이디",
     Holds.NAME: "성명 학생명 학생이름 학생성명 한글성명 한글이름 국문성명 displayname fullname "
     "studentname 이름 name student 학생 수강생 영문성명 영문이름",
-    Holds.FIRST_NAME: "firstname givenname forename first",
-    Holds.LAST_NAME: "lastname surname familyname last 성",
+    Holds.FIRST_NAME: "firstname givenname forename first namefirst",
+    Holds.LAST_NAME: "lastname surname familyname last namelast 성",
     Holds.EMAIL: "email emailaddress mail 이메일 이메일주소 메일 메일주소 전자우편",
     Holds.ROLE: "role roles 역할",
 }
@@ -57,7 +57,8 @@ def columns_of(header: Sequence[str]) -> Columns:
         del columns[Holds.NUMBER]  # Canvas's own id for the user, which no student knows
     if "displayname" in keys and "name" in keys:  # the API's words
         columns.setdefault(Holds.LOGIN, keys.index("name"))
-    if "성" in keys and "이름" in keys:  # beside a surname, 이름 is the given name
+    # Beside a surname in its own script, 이름 is the given name.
+    if "성" in keys and "이름" in keys and "영문" not in header[keys.index("성")]:
         columns.setdefault(Holds.FIRST_NAME, keys.index("이름"))
         if columns[Holds.NAME] == keys.index("이름"):
             del columns[Holds.NAME]

@@ -37,7 +37,7 @@ _REMARK = re.compile(  # for a cell that is alone in its row
     r"""(이상|끝)\.?
     | [※*\#(\[<-](?!N/A|\w+[!?]).*  # starts with a mark, but is none of Excel's errors
     | .*:.*  # has a label
-    | \d{4}[-./]\ ?\d\d?[-./].*  # a date
+    | \d{4}[-./]\ ?\d\d?[-./]\ ?(\d\d?(?![\d-]).*)?  # a date
     | (?!.*\d{5})\D+\ .*\d.*  # words with a year or a count, but no student number
     """,
     re.VERBOSE,
@@ -48,11 +48,13 @@ _NO_PERSON = {  # Canvas's own rows, and the second line of a header that has tw
 }
 _STAFF_ROLES = {
     *("teacher", "noneditingteacher", "instructor", "professor", "ta", "assistant", "observer"),
+    *("teachingassistant", "manager", "designer", "grader"),
     *("교수", "교수자", "담당교수", "강사", "조교"),
 }
 _RUINED = re.compile(r"\d([.,]\d+)?E\+\d+|\d[.,]\d+E\d+", re.IGNORECASE)
 _AS_QUANTITY = re.compile(r"(\d+|\d{1,3}(?:,\d{3})+)(?:\.00?)?|(\d+),00?")
 _STUDENT_NUMBER = re.compile(r"[A-Za-z][\w./-]*|(?=.*\d)\w[\w./-]*")
+_LONG_NUMBER = re.compile(r"\d{4,}")
 _NUMBER_THEN_NAME = re.compile(r"(\d{4,}) (\D+)")
 _WITHOUT_SPACES = re.compile(r"[가-힣\u4e00-\u9fff]+")
 
@@ -141,9 +143,9 @@ def _read_sheet(sheet: Sheet) -> Roster | None:
     if sheet.is_cut:
         raise too_many_students()
     start = header.number if header else 0
-    for holds in (Holds.NUMBER, Holds.LOGIN):  # Moodle exports ID number even if nobody has one
-        is_empty = not any(_cell(row, columns, holds) for row in rows if row.number > start)
-        if is_empty and any(other in columns for other in _IDENTIFYING if other != holds):
+    for holds in (Holds.NUMBER, Holds.LOGIN):
+        has_other = any(other in columns for other in _IDENTIFYING if other != holds)
+        if header and has_other and _identifies_nobody(header, rows, columns, holds):
             columns.pop(holds, None)
     roster = Roster(sheets=[sheet.name] if sheet.name else [], encoding=sheet.encoding)
     for row in rows:
@@ -166,10 +168,23 @@ def _read_sheet(sheet: Sheet) -> Roster | None:
     return roster
 
 
+def _identifies_nobody(header: Row, rows: list[Row], columns: Columns, holds: Holds) -> bool:
+    """Moodle exports "ID number" even if nobody has one, and an "ID" may only count the rows."""
+    below = (_cell(row, columns, holds) for row in rows if row.number > header.number)
+    cells = list(filter(None, below))
+    is_serial = cells == [str(count) for count in range(1, len(cells) + 1)]
+    return not cells or (is_serial and heading_key(_cell(header, columns, holds)) == "id")
+
+
 def _find_header(rows: list[Row]) -> tuple[Row | None, Columns]:
     """The row with the most known headings. A title's "E-mail: ..." has fewer."""
     known = [(row, columns_of(row.cells)) for row in rows[:HEADER_WITHIN_ROWS]]
-    usable = [(row, found) for row, found in known if any(it in found for it in _IDENTIFYING)]
+    usable = [
+        (row, found)
+        for row, found in known
+        if any(it in found for it in _IDENTIFYING)
+        if len(found) > 1 or not any(map(_LONG_NUMBER.fullmatch, row.cells))  # a student called Sid
+    ]
     if not usable:
         return None, {}
     header, columns = max(usable, key=lambda it: (len(it[1]), Holds.NUMBER in it[1]))
@@ -199,7 +214,8 @@ def _is_no_student(row: Row, columns: Columns) -> bool:
     held = {holds: _cell(row, columns, holds) for holds in columns}
     filled = [cell[:MAX_DETAIL_LENGTH] for cell in row.cells if cell]
     name, number = _name(row, columns), held.get(Holds.NUMBER, "")
-    if not any(held.values()) or heading_key(held.get(Holds.ROLE, "")) in _STAFF_ROLES:
+    roles = map(heading_key, held.get(Holds.ROLE, "").split(","))
+    if not any(held.values()) or not _STAFF_ROLES.isdisjoint(roles):
         return True
     if heading_key(name) in _NO_PERSON and not number:
         return True
@@ -208,7 +224,8 @@ def _is_no_student(row: Row, columns: Columns) -> bool:
     # A student may be called Sum or Mean, but then has a number or a login as well.
     is_identified = any(held.get(it) and not _TOTAL.fullmatch(held[it][:80]) for it in _IDENTIFYING)
     is_count = number.isdigit() and len(number) < 4 and not number.startswith("0")
-    starts_as_total = bool(_TOTAL.fullmatch(filled[0]))
+    has_two_names = bool(held.get(Holds.FIRST_NAME) and held.get(Holds.LAST_NAME))
+    starts_as_total = bool(_TOTAL.fullmatch(" ".join(filled[:2]) if has_two_names else filled[0]))
     return starts_as_total and (not is_identified or not name or name.isdigit() or is_count)
 
 
