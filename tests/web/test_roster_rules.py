@@ -10,6 +10,7 @@ def test_a_bad_row_keeps_every_row_out(course):
     roster = "학번,아이디\n0056,\n2.02E+07,\n12,\n0034,lee\n"
     preview = load(course.teacher, roster, "dry_run=true")
     assert [bad["row"] for bad in preview.json["bad_rows"]] == [3, 4, 5]
+    assert preview.json["gone"] == []  # ann's row is among the bad ones
 
     reply = load(course.teacher, roster, "remove_gone=true")
 

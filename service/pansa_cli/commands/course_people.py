@@ -1,6 +1,5 @@
 """`pansa course`: the commands about courses and their members."""
 
-from collections import Counter
 from typing import BinaryIO
 
 import click
@@ -102,10 +101,7 @@ def _say_remarks(report: RosterReport) -> None:
             say(joined([item.name, item.warning], ": "), colour="yellow", err=True)
     for note in report.bad_rows:
         say(joined([row_label(note), note.text], ": "), colour="red", err=True)
-    counts = Counter(item.status for item in report.items)
-    new = counts["new"] + counts["added"]
-    totals = {"new": new, "known": len(report.items) - new, "gone": len(report.gone)}
-    say(message("%(new)s new, %(known)s known, %(gone)s gone.", **totals), err=True)
+    say(loading.totals(report), err=True)
     if report.dry_run:
         say(message("This is a preview. Nothing has changed yet."), err=True)
 

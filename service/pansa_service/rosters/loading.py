@@ -120,6 +120,14 @@ def row_label(note: RowNote) -> Message:
     return message("Row %(row)s", row=note.row)
 
 
+def totals(report: RosterReport) -> Message:
+    new = sum(item.status in ("new", "added") for item in report.items)
+    known, gone = len(report.items) - new, len(report.gone)
+    if report.bad_rows:
+        return message("%(new)s new, %(known)s known.", new=new, known=known)
+    return message("%(new)s new, %(known)s known, %(gone)s gone.", new=new, known=known, gone=gone)
+
+
 def _managed_course(service: Service, viewer: Viewer, slug: str) -> Course:
     with service.database.read() as session:
         return find_course(session, viewer, slug, MANAGE_COURSE)
@@ -213,12 +221,13 @@ def _issue_accounts(
 def _report(
     course: Course, roster: Roster, plan: Plan, passwords: Passwords, *, dry_run: bool
 ) -> RosterReport:
+    bad_rows = _bad_rows(roster, plan)
     return RosterReport(
         dry_run=dry_run,
         items=[_item(course, match, passwords) for match in plan.matches],
-        gone=[member_view(member) for member in plan.gone],
+        gone=[] if bad_rows else list(map(member_view, plan.gone)),  # a bad row may name anyone
         removed=[],
-        bad_rows=_bad_rows(roster, plan),
+        bad_rows=bad_rows,
         skipped_rows=roster.skipped_rows,
         sheets=roster.sheets,
         encoding=roster.encoding,

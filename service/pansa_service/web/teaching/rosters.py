@@ -55,6 +55,7 @@ def roster(slug: str) -> ResponseReturnValue:
         "waiting": slips.count_waiting(service, viewer(), slug),
         "most": MAX_STUDENTS,
         "row_label": loading.row_label,
+        "totals": loading.totals,
     }
     if request.method != "POST":
         return render_template("teaching/roster.html", **context)
