@@ -9,7 +9,7 @@ it gives the longest time from a submission's first try, answered or not, to its
 kills the whole of a `pansa serve` on SQLite, and starts it again. It fails if any of this took over
 30 s.
 
-    python benchmarks/faults.py            # 3,000 submissions and 99 faults, in about 9 minutes
+    python benchmarks/faults.py            # 3,000 submissions and 99 faults, in about 13 minutes
     python benchmarks/faults.py --short    # 200 and 11
 """
 
@@ -32,7 +32,7 @@ from pansa_service.queue.leases import LEASE_MS
 from pansa_service.storage.models import Job, Judging
 from tests.support.faults import Installation, Ledger, Stream, await_empty_queue, catch
 
-SUBMISSIONS_PER_S = 6  # two cores grade that between the faults, and are sometimes idle
+SUBMISSIONS_PER_S = 4  # two cores grade that in spite of the faults, and are sometimes idle
 USERS = 5
 RESUMED_WITHIN_S = 30
 

@@ -47,8 +47,9 @@ def prepare(site, sources):
     added = admin.post("/problems/zoo/added-tests", files={"input": NEW_INPUT})
     once_ready(admin, added)
     again = {"seed": first["seed"], "activate": True}
-    once_ready(admin, admin.post("/problems/zoo/test-sets", json=again))
-    assert admin.get(added.headers["Location"]).json()["in_active_version"]
+    second = once_ready(admin, admin.post("/problems/zoo/test-sets", json=again))
+    before = admin.get(f"/problems/zoo/test-sets/{first['version']}").json()["report"]["tests"]
+    assert (second["status"], len(second["report"]["tests"])) == ("active", len(before) + 1)
 
 
 def rejudge(site):

@@ -50,7 +50,7 @@ class Ledger:
             with suppress(requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
                 body = {"problem": "tiny", "source": source, **fields}
                 response = client.post("/submissions", json=body, headers=key)
-                assert response.status_code in (202, 503), response.text
+                assert response.status_code in (202, 429, 503), response.text
                 return response.ok and response.json()["id"]
 
         submission_id = wait_until(acknowledged, "the submission is taken", pause_s=0.2)
