@@ -12,6 +12,7 @@ from waitress.server import create_server
 
 from pansa_service.server.serving import listen
 from pansa_worker.slot import Slot
+from tests.support.pages import Tab
 from tests.support.site import PASSWORD
 
 # Not localhost, which browsers trust as they do HTTPS.
@@ -120,6 +121,13 @@ def sign_in(page, name, password=PASSWORD, then="/"):
     page.fill("#password", password)
     with page.expect_navigation():
         page.press("#password", "Enter")
+
+
+def enter_as(page, caller):
+    """Sign in with no password."""
+    cookie = Tab(caller.site, caller).client.get_cookie("pansa_session")
+    where = {"domain": "classroom.test", "path": "/"}
+    page.context.add_cookies([{"name": cookie.key, "value": cookie.value, **where}])
 
 
 def write(editor, source):

@@ -1,4 +1,7 @@
+from playwright.sync_api import expect
+
 from pansa_service.rounds import announcements
+from tests.support.browser import enter_as
 from tests.support.courses import at
 from tests.support.pages import Tab, text_of
 
@@ -18,7 +21,7 @@ def test_staff_post_and_remove_plain_text_and_a_double_click_is_harmless(course)
         assert staff.post(PATH, {"text": " <b>N</b>\r\nis\0 5\x1b "}).status_code == 303
 
     assert texts(course.ann) == ["<b>N</b>\nis 5"]
-    assert "&lt;b&gt;N&lt;/b&gt;<br>is 5" in ann.get(PATH + "/latest").text
+    assert "&lt;b&gt;N&lt;/b&gt;\nis 5" in ann.get(PATH + "/latest").text
     assert ann.text(PATH, ".typed") == "<b>N</b> is 5"
     assert "lee" not in ann.text(PATH)
     remove = staff.get(PATH).page.select_one("#announcements form")["action"]
@@ -55,3 +58,39 @@ def test_what_is_posted_during_an_exam_is_for_those_who_have_started_it(course, 
     assert (texts(ann, exam), texts(ann)) == (["In A, N is even", "Room 301"], [])
     assert (texts(course.bob, exam), texts(course.bob)) == (["Room 301"], ["A model answer"])
     assert course.site.user("outsider").get(exam).status_code == 404
+
+
+def test_a_round_of_the_site_leaves_its_times_to_the_browsers_zone(course):
+    course.round("open", "contest", by=course.admin, course=None)
+    course.round()
+    for slug, keeps_zone in (("open", False), ("hw", True)):
+        path = f"/rounds/{slug}/announcements"
+        course.admin.post(path, json={"text": "Hello"})
+        time = Tab(course.site, course.admin).get(path).page.select_one("#announcements time")
+        assert time.has_attr("data-zone") == keeps_zone
+
+
+def test_a_poll_keeps_the_focus_on_its_row_and_never_reloads_over_typed_text(course, open_page):
+    course.round()
+    for text in ("First", "Second"):
+        course.teacher.post(PATH, json={"text": text})
+    page = open_page()
+    enter_as(page, course.teacher)
+    page.goto(PATH)
+
+    def poll():
+        with page.expect_request(f"**{PATH}/live"):
+            page.evaluate("dispatchEvent(new Event('online'))")
+
+    page.fill("textarea", "Half an ann")
+    of_first = page.locator("#announcements article", has_text="First").get_by_role("button")
+    of_first.focus()
+    course.teacher.post(PATH, json={"text": "Third"})
+    poll()
+    expect(page.locator("#announcements article")).to_have_count(3)
+    expect(of_first).to_be_focused()
+
+    page.context.clear_cookies()
+    poll()
+    expect(page.locator("#offline")).to_be_visible()
+    expect(page.locator("textarea")).to_have_value("Half an ann")

@@ -65,3 +65,14 @@ def test_three_learners_share_a_bug_and_all_see_one_note(site, clock, page):
         page.click(f"#inbox a[href^='/submissions/{submission_id}#']")
         expect(page.locator("#bug-note .bug-note p")).to_have_text(NOTE)
         expect(page.locator("#bug-note")).not_to_contain_text("김민지")
+
+
+def test_a_headline_never_shows_two_long_values_as_the_same(site):
+    def headline(actual):
+        bug = {"users": ["ann"], "input": "f()", "verdict": "WA", "expected": str([*range(30)])}
+        with site.app.test_request_context():
+            parts = site.app.jinja_env.get_template("bugs/parts.html").module
+            return parts.headline({**bug, "actual": str(actual)}, True)
+
+    assert "returns" in headline([0])
+    assert "returns" not in headline([*range(29), 0])

@@ -245,6 +245,10 @@ def test_an_exam_is_planned_and_sat_in_a_browser(course, clock, chromium):
             other_tab.goto("/rounds/cs1-1")
             button(other_tab, "Start the exam").click()
             expect(timer).to_contain_text("0:29:")
+            other_tab.context.clear_cookies()
+            other_tab.goto("/")  # a visitor's page does not say that the exam is over
+            assert other_tab.evaluate("localStorage['pansa:exam']")
+        enter(page, course.ann)
         page.goto("/problems/tiny", referer=f"{address}/sign-in", wait_until="networkidle")
         expect(source).to_have_value("")
         expect(page.locator("#replaced")).to_be_hidden()

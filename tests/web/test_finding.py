@@ -30,7 +30,7 @@ def test_a_refused_note_stays_on_the_page(course):
 
     tab = Tab(course.site, course.ann)
     assert tab.post(NOTE, {"text": "<i>first", "version": 0}).location == "/problems/tiny"
-    assert tab.text("/problems/tiny", ".note") == tab.text("/notes", ".note") == "<i>first"
+    assert tab.text("/problems/tiny", ".typed") == tab.text("/notes", ".typed") == "<i>first"
     stale = tab.post(NOTE, {"text": "second", "version": 0})
     assert (*typed(stale), text_of(stale, "pre")) == (409, "second", "<i>first")
     assert stale.page.select_one("#version")["value"] == "1"
@@ -72,7 +72,7 @@ def test_a_learner_on_a_phone_finds_a_problem_and_keeps_a_note(site, clock, open
     page.reload()
     expect(page.locator("#unsaved")).to_be_visible()
     button(page, "Save").click()
-    expect(page.locator(".note")).to_have_text("누적 합")
+    expect(page.locator(".typed")).to_have_text("누적 합")
     assert_nothing_cut(page)
 
     page.goto("/users/ada?lang=ko")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.browser import assert_nothing_cut, button
+from tests.support.browser import assert_nothing_cut, button, enter_as
 from tests.support.courses import Class
 from tests.support.pages import Tab, text_of
 from tests.support.results import send
@@ -25,7 +25,7 @@ def test_a_refused_comment_comes_back_and_can_be_sent_again(course):
     fields = {it["name"]: it.get("value", "") for it in late.page.select("#commenting input")}
     for _ in range(2):
         assert tab.post(path, fields | {"text": MARKUP}).status_code == 303
-    assert tab.text(path, ".said") == f"Mine. {MARKUP}"
+    assert tab.text(path, ".typed") == f"Mine. {MARKUP}"
 
 
 def test_work_outside_a_course_has_no_comments(site, learner):
@@ -38,7 +38,7 @@ def test_a_learner_who_has_left_every_course_still_reads_their_comments(course):
     path = f"/submissions/{send(course.ann, round='hw')}"
     course.assistant.post(f"{path}/comments", json={"text": "Well done."})
     assert course.teacher.call("DELETE", "/courses/cs1/members/ann").status_code == 204
-    assert Tab(course.site, course.ann).text(path, ".said") == "Well done."
+    assert Tab(course.site, course.ann).text(path, ".typed") == "Well done."
 
 
 def test_a_question_goes_from_a_line_to_the_queue_and_its_answer_to_the_front_page(
@@ -52,10 +52,7 @@ def test_a_question_goes_from_a_line_to_the_queue_and_its_answer_to_the_front_pa
 
     def page_of(caller):
         page = open_page(viewport={"width": 320, "height": 640})
-        cookie = Tab(site, caller).client.get_cookie("pansa_session").value
-        page.context.add_cookies(
-            [{"name": "pansa_session", "value": cookie, "domain": "classroom.test", "path": "/"}]
-        )
+        enter_as(page, caller)
         return page
 
     ann, lee = page_of(course.ann), page_of(course.assistant)
@@ -67,7 +64,7 @@ def test_a_question_goes_from_a_line_to_the_queue_and_its_answer_to_the_front_pa
     ann.reload()
     button(ann, "Ask for help").dblclick()
     expect(ann.locator("#L2 + .remark")).to_have_attribute("data-text", MARKUP)
-    expect(ann.locator(".said")).to_have_text([MARKUP])
+    expect(ann.locator(".typed")).to_have_text([MARKUP])
     expect(ann.locator("textarea")).to_be_empty()
     ann.wait_for_load_state()
     assert ann.text_content("#source code") == WRONG
@@ -91,6 +88,6 @@ def test_a_question_goes_from_a_line_to_the_queue_and_its_answer_to_the_front_pa
     ann.goto("/")
     expect(ann.locator("#inbox")).to_contain_text("Unread")
     ann.click("#inbox a")
-    expect(ann.locator("#thread .said").last).to_have_text("Drop abs.")
+    expect(ann.locator("#thread .typed").last).to_have_text("Drop abs.")
     ann.goto("/")
     expect(ann.locator("#inbox")).not_to_contain_text("Unread")

@@ -92,6 +92,14 @@ def test_others_see_the_verdict_but_neither_source_nor_diagnosis(site, learner, 
             assert not response.page.select("#counterexample")
 
 
+def test_a_shared_source_comes_with_its_verdict(make_site):
+    site = make_site(share_accepted=True)
+    ann, bob = site.user("ann"), site.user("bob")
+    bob.judged(RIGHT)
+    live = Tab(site, bob).get(f"/submissions/{ann.judged(RIGHT)['id']}/live")
+    assert "print(sum" in live.page.select_one("#source[data-part]").text
+
+
 def test_a_compile_error_marks_its_line(learner, tab):
     learner.judged("n = 1\nprint(n +\n")
     page = tab.get("/submissions/1").page

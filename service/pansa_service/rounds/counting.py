@@ -15,7 +15,6 @@ from pansa_service.access.permissions import ASSIST_ROUND, may
 from pansa_service.access.viewer import Viewer
 from pansa_service.access.visibility import visible_rounds
 from pansa_service.access.windows import sole_taker
-from pansa_service.courses.managing import DEFAULT_TIMEZONE
 from pansa_service.rounds.finding import find_round
 from pansa_service.rounds.marks import NO_MARK, counts, marks_of, points_for, windows_of
 from pansa_service.rounds.reading import WITH_PROBLEMS, RoundView, round_views
@@ -50,7 +49,7 @@ class Credit(View):
 
     round: str
     title: str
-    timezone: str  # that the round's times are shown in
+    timezone: str | None  # its course's; a round of the site is shown in each viewer's own
     points: Score | None = None  # of the problem; null if the submission does not count
     earned: Score | None = None  # null until it has a result, and while marks are sealed
     late_percent: Score = Decimal(0)
@@ -133,7 +132,7 @@ def _credit(
     shown: SubmissionView,
     is_participant: bool,
 ) -> Credit:
-    timezone = round_.course.timezone if round_.course else DEFAULT_TIMEZONE
+    timezone = round_.course.timezone if round_.course else None
     credit = partial(Credit, round=round_.slug, title=round_.title, timezone=timezone)
     if not allows(round_.languages, sent.language):
         return credit(only_languages=in_order(round_.languages))

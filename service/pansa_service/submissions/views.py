@@ -108,7 +108,7 @@ class SubmissionView(SubmissionResult):
     limits: Limits | None = None
     interpreter: str | None = None
     compile_error: CompileError | None = None
-    judge_error: str | None = None  # for administrators
+    judge_error: str | None = None  # for the problem's staff
     history: tuple[PastResult, ...] = ()  # earlier results, newest first
     speed_note: Text | None = None  # of an AC on small tests: that speed was not checked
     dispute: Dispute | None = None  # of its problem, once it has a verdict

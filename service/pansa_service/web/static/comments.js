@@ -7,7 +7,7 @@ function placeRemarks() {
   for (const comment of [...document.querySelectorAll("#thread [data-line]")].reverse()) {
     const remark = Object.assign(document.createElement("a"), { className: "remark", href: `#${comment.id}` });
     remark.dataset.author = comment.dataset.author;
-    remark.dataset.text = comment.querySelector(".said").textContent;
+    remark.dataset.text = comment.querySelector(".typed").textContent;
     document.querySelector(`#source #L${comment.dataset.line}`)?.after(remark);
   }
 }

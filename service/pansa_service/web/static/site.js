@@ -4,6 +4,7 @@ const MOST_PAUSE_MS = 15000;
 const MOST_IDLE_PAUSE_S = 3;
 const PATIENCE_MS = 30000; // for an answer, over a connection that may have died silently
 const DOUBLE_CLICK_MS = 2000;
+const CSRF_TOKEN = /name="csrf_token" value="[^"]*"/g; // differs in each answer
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function announce(text) {
@@ -65,7 +66,8 @@ function replace(old, fresh) {
   localiseTimes(fresh);
   old.replaceWith(fresh);
   revealDifferences(fresh);
-  const same = (other) => other.href === focused.href && other.textContent === focused.textContent;
+  const aim = (it) => it.href ?? it.getAttribute("formaction") ?? it.form?.getAttribute("action") ?? it.parentElement.id;
+  const same = (other) => aim(other) === aim(focused) && other.textContent === focused.textContent;
   if (focused) focusable(fresh).find(same)?.focus({ preventScroll: true });
   if (fresh.dataset.announce) announce(fresh.dataset.announce);
   fresh.dispatchEvent(new Event("pansa:replaced", { bubbles: true }));
@@ -92,6 +94,10 @@ const untilVisible = () =>
   document.hidden &&
   new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
 
+// A solution and a comment keep drafts of their own. A reload would lose any other text.
+const hasUnsavedText = () =>
+  [...document.querySelectorAll("form:not(#solution, [data-draft]) textarea")].some((box) => box.value !== box.defaultValue);
+
 // An element with an id and `data-live="ADDRESS"` is replaced by its namesake from that address,
 // with any `data-part` that comes along, until one arrives without `data-live`. Between requests
 // pass `data-pause` seconds; at least one unless the server held the last; more while nothing changes.
@@ -104,19 +110,21 @@ async function follow(element) {
     const began = performance.now();
     const response = await fetch(element.dataset.live, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => null);
     const html = await response?.text().catch(() => null);
-    const isLost = html == null || response.status >= 500 || response.status === 429;
+    // Signed out meanwhile, or what was awaited is gone: the whole page will say which.
+    const isRefused = response?.redirected || !response?.ok;
+    const isLost = html == null || response.status >= 500 || response.status === 429 || (isRefused && hasUnsavedText());
     noteConnection(element, isLost && element.isConnected);
     if (!element.isConnected) return;
     if (isLost) {
       pauseMs = Math.min(2 * pauseMs + 1000, MOST_PAUSE_MS);
       continue;
     }
-    repeats = html === shown ? repeats + 1 : 0;
+    if (isRefused) return location.reload();
+    const content = html.replace(CSRF_TOKEN, "");
+    repeats = content === shown ? repeats + 1 : 0;
     if (!repeats) {
       const answer = new DOMParser().parseFromString(html, "text/html");
       const fresh = answer.getElementById(element.id);
-      // Signed out meanwhile, or what was awaited is gone: the whole page will say which.
-      if (response.redirected || !response.ok) return location.reload();
       if (!fresh) return;
       for (const part of answer.querySelectorAll("[data-part]")) {
         const old = document.getElementById(part.id);
@@ -125,7 +133,7 @@ async function follow(element) {
         follow(part);
       }
       replace(element, fresh);
-      [element, shown] = [fresh, html];
+      [element, shown] = [fresh, content];
     }
     const held = performance.now() - began > 900;
     const idleS = Math.min(Math.floor(repeats / 3), MOST_IDLE_PAUSE_S);
@@ -145,7 +153,8 @@ function watchForExam() {
   };
   try {
     if (own) localStorage.setItem("pansa:exam", own);
-    else localStorage.removeItem("pansa:exam");
+    // A visitor's page and an error's have no exam bar even while the exam goes on.
+    else if (document.querySelector(".personal .user") && !document.querySelector(".failure")) localStorage.removeItem("pansa:exam");
   } catch {
     return; // storage is off or full
   }
