@@ -59,7 +59,8 @@ def rejudge(site):
         response = admin.post("/rejudges", json={"problem": "zoo"})
     preview = once_ready(admin, response)
     took_s, spent_ms = time.perf_counter() - began, site.cpu_ms() - before_ms
-    assert (preview["status"], preview["changed"], preview["skipped"]) == ("ready", 0, 0), preview
+    assert preview["status"] == "ready", preview
+    assert not (preview["changed"] or preview.get("skipped")), preview
     admin.post(f"/rejudges/{preview['id']}/discard").raise_for_status()
     count = preview["total"]
     return {
