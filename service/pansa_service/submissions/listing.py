@@ -1,5 +1,6 @@
 """Lists of submissions, and a problem's figures. Every query here runs along one index."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -103,18 +104,21 @@ def problem_statistics(
     with service.database.read() as session:
         problem = find_problem(session, viewer, name)
         counted = [visible, Submission.problem_id == problem.id]
-        by_language = select(Submission.language, func.count(Submission.verdict)).where(*counted)
-        used = dict(session.execute(by_language.group_by(Submission.language)).all())
+        kinds = Submission.language, Submission.verdict
+        counts = session.execute(
+            select(*kinds, func.count()).where(*counted).group_by(*kinds)
+        ).all()
         if language:
             counted.append(Submission.language == language if language in LANGUAGES else false())
-        counts = [
-            select(func.count()).where(*counted, Submission.verdict == verdict).scalar_subquery()
-            for verdict in Verdict
-        ]
-        totals = dict(zip(Verdict, session.execute(select(*counts)).one(), strict=True))
         quickest = _quickest(session, viewer, [*counted, Submission.verdict == Verdict.AC])
-    verdicts = {verdict: total for verdict, total in totals.items() if total}
-    languages = {name: used[name] for name in LANGUAGES if used.get(name)}
+    used: Counter[str] = Counter()
+    totals: Counter[Verdict] = Counter()
+    for its_language, verdict, count in counts:
+        if verdict:
+            used[its_language] += count
+            totals[verdict] += count if not language or its_language == language else 0
+    verdicts = {verdict: totals[verdict] for verdict in Verdict if totals[verdict]}
+    languages = {name: used[name] for name in LANGUAGES if used[name]}
     return Statistics(
         problem=problem.slug, languages=languages, verdicts=verdicts, quickest=quickest
     )

@@ -41,7 +41,11 @@ class Submission(Base):
         Index(None, "problem_id", "verdict", "time_ms", "id"),
         Index(None, "round_id", "id"),
         Index(None, "language", "id"),
-        Index(None, "problem_id", "language", "verdict", "time_ms", "id"),
+        # Its last two columns decide who may see a row, so that counting needs none of the rows.
+        Index(
+            "ix_submissions_statistics",
+            *("problem_id", "language", "verdict", "time_ms", "id", "closed", "user_id"),
+        ),
         # The index of marks. It holds all that they are made of, so that they need no row with its
         # source, and it runs result by result, so that a gradebook needs no sorting.
         Index(
