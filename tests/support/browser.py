@@ -126,7 +126,7 @@ def sign_in(page, name, password=PASSWORD, then="/"):
 def enter_as(page, caller):
     """Sign in with no password."""
     cookie = Tab(caller.site, caller).client.get_cookie("pansa_session")
-    where = {"domain": "classroom.test", "path": "/"}
+    where = {"domain": HOST_NAME, "path": "/"}
     page.context.add_cookies([{"name": cookie.key, "value": cookie.value, **where}])
 
 

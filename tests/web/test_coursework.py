@@ -16,6 +16,7 @@ from tests.support.browser import (
     assert_accessible,
     assert_nothing_cut,
     button,
+    enter_as,
     opened_page,
     serving,
 )
@@ -211,13 +212,9 @@ def test_an_exam_from_its_code_to_handing_in(course, clock):
 
 
 def test_an_exam_is_planned_and_sat_in_a_browser(course, clock, chromium):
-    def enter(page, caller):
-        cookie = Tab(course.site, caller).client.get_cookie("pansa_session")
-        page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": address}])
-
     phone = {"viewport": {"width": 320, "height": 700}, "timezone_id": "Europe/Paris"}
     with serving(course.site) as address, opened_page(chromium, address, **phone) as page:
-        enter(page, course.teacher)
+        enter_as(page, course.teacher)
         page.goto("/courses")
         expect(page.locator("#timezone")).to_have_value("Europe/Paris")
         page.goto("/courses/cs1/new-round")
@@ -232,7 +229,7 @@ def test_an_exam_is_planned_and_sat_in_a_browser(course, clock, chromium):
         page.press("#title", "Enter")
         expect(page.locator(".facts")).to_contain_text("18:00 KST")
 
-        enter(page, course.ann)
+        enter_as(page, course.ann)
         page.clock.install(time=0)  # the browser's date is sixty years out
         page.goto("/problems/tiny")
         drafts = {f"pansa:draft:{course.ann.viewer.id}:tiny": "mine", "pansa:draft::tiny": "theirs"}
@@ -248,7 +245,7 @@ def test_an_exam_is_planned_and_sat_in_a_browser(course, clock, chromium):
             other_tab.context.clear_cookies()
             other_tab.goto("/")  # a visitor's page does not say that the exam is over
             assert other_tab.evaluate("localStorage['pansa:exam']")
-        enter(page, course.ann)
+        enter_as(page, course.ann)
         page.goto("/problems/tiny", referer=f"{address}/sign-in", wait_until="networkidle")
         expect(source).to_have_value("")
         expect(page.locator("#replaced")).to_be_hidden()

@@ -1,11 +1,11 @@
 """Comments on course work, requests for help, and the inbox."""
 
 from apiflask import APIBlueprint
-from flask import Response, request
+from flask import Response
 from pydantic import Field
 
 from pansa_service.api.access import caller, for_users
-from pansa_service.api.inputs import Body
+from pansa_service.api.inputs import Body, idempotency_key
 from pansa_service.bugs.notes import get_notes, mark_notes_read
 from pansa_service.comments import reading, requests, writing
 from pansa_service.comments.inbox import Inbox, get_inbox
@@ -51,7 +51,7 @@ def comment(submission_id: int, body: NewComment) -> ThreadView:
         submission_id,
         body.text,
         body.line,
-        request_key=request.headers.get("Idempotency-Key", ""),
+        request_key=idempotency_key() or "",
         based_on=body.based_on,
     )
 

@@ -9,7 +9,7 @@ from pansa_problems.languages import DEFAULT_LANGUAGE, LANGUAGES
 from pansa_problems.sources import MAX_SOURCE_BYTES
 from pansa_problems.verdicts import Verdict
 from pansa_service.api.access import caller, for_authors, for_rejudgers, for_users, identify
-from pansa_service.api.inputs import Body, Paging, Wait, read_body
+from pansa_service.api.inputs import Body, Paging, Wait, idempotency_key, read_body
 from pansa_service.diagnoses import explanations, failed_tests
 from pansa_service.diagnoses.explanations import DiagnosisView
 from pansa_service.diagnoses.failed_tests import FailedTestView
@@ -72,14 +72,13 @@ def submit() -> tuple[SubmissionView, dict[str, str]]:
     Sent again with the same `Idempotency-Key` header, it gives the same submission.
     """
     body, service = read_body(NewSubmission), current_service()
-    key = request.headers.get("Idempotency-Key")
     submission_id = sending.submit(
         service,
         caller(),
         body.problem,
         body.source,
         body.chosen_language(),
-        idempotency_key=key,
+        idempotency_key=idempotency_key(),
         round_slug=body.round,
         arrived_at=arrived_at(),
     )
