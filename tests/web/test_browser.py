@@ -32,7 +32,7 @@ def test_a_newcomer_goes_from_a_wrong_answer_by_its_counterexample_to_accepted(s
     expect(page.locator("#result")).to_contain_text("Place in the queue: 1")
     site.work(1)
     expect(page.locator("#result h2")).to_have_text("Wrong answer")
-    expect(page.locator("tr.test")).to_have_count(10)
+    expect(page.locator("tr.test")).to_have_count(4)
     expect(page.locator("#diagnosis")).to_contain_text("Working out")
     site.work(1)
     expect(page.locator("#counterexample code")).to_have_text(["1 -1", "-1", "1"])

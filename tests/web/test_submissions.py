@@ -78,6 +78,15 @@ def test_cancelling_too_late_shows_the_verdict(learner, tab):
     assert len(response.page.select("tr.test")) == 10
 
 
+def test_tests_that_were_not_run_share_a_row_in_each_group(learner, tab):
+    def numbers(source):
+        page = tab.get(f"/submissions/{learner.judged(source)['id']}").page
+        return [cell.text for cell in page.select("tr.test th")]
+
+    assert numbers(WRONG) == ["1", "2", "3", "4\N{EN DASH}10"]
+    assert numbers("print(") == ["1\N{EN DASH}2", "3\N{EN DASH}10"]
+
+
 def test_others_see_the_verdict_but_neither_source_nor_diagnosis(site, learner, admin, tab):
     learner.submit(WRONG)
     site.work()

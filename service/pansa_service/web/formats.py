@@ -12,7 +12,7 @@ from pansa_problems.package import SAMPLE
 from pansa_problems.quantities import mebibytes, milliseconds, percent
 from pansa_problems.verdicts import Verdict
 from pansa_service.problems.summaries import title_in
-from pansa_service.submissions.views import SubtaskView
+from pansa_service.submissions.views import SubtaskView, TestView
 from pansa_service.web.preferences import language
 from pansa_service.web.translation import _
 
@@ -87,7 +87,19 @@ def group_title(group: str, subtasks: Sequence[SubtaskView]) -> str:
     return _("Hidden test")
 
 
+def rows_of_tests(tests: Sequence[TestView]) -> list[tuple[TestView, int]]:
+    """Each row's first test and last number. A group's tests that were not run share a row."""
+    rows: list[tuple[TestView, int]] = []
+    for test in tests:
+        above = rows[-1][0] if rows else None
+        if above and above.group == test.group and not (above.verdict or test.verdict):
+            rows[-1] = above, test.number
+        else:
+            rows.append((test, test.number))
+    return rows
+
+
 FILTERS = (
     *(milliseconds, seconds, mebibytes, byte_size, percent, when),
-    *(isolated, in_language, with_code, verdict_name, group_title),
+    *(isolated, in_language, with_code, verdict_name, group_title, rows_of_tests),
 )
