@@ -65,3 +65,15 @@ def test_a_database_that_is_not_ready_is_refused_once(tmp_path):
     with Cluster(tmp_path) as cluster:
         status, output = cluster.run("web", "--port", 0, PANSA_WEB_PROCESSES="3")
     assert (status, output.count("pansa migrate")) == (1, 1)
+
+
+def test_each_process_keeps_to_a_core_of_its_own_if_there_are_enough(tiny_store, tmp_path):
+    cores = psutil.Process().cpu_affinity()
+    with Cluster(tmp_path, tiny_store) as cluster:
+        web = cluster.start("web", "--port", cluster.port, "--web-processes", 2)
+        kept = [process.cpu_affinity() for process in await_processes(web, 2)]
+    if len(cores) < 2:
+        assert kept == [cores, cores]
+    else:
+        assert [len(each) for each in kept] == [1, 1]
+        assert kept[0] != kept[1]

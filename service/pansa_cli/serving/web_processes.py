@@ -3,11 +3,14 @@
 They share nothing else but the database, like web servers on different machines.
 """
 
+import random
 import socket
 import time
 from contextlib import closing
+from functools import partial
 
 from pansa_cli.serving.children import Children
+from pansa_service import affinity
 from pansa_service.operations.stopping import on_stop_signal
 from pansa_service.server.proxies import trusted_networks
 from pansa_service.server.serving import serve_http
@@ -20,8 +23,16 @@ _TICK_S = 0.1
 
 def start_web(children: Children, settings: Settings, listener: socket.socket) -> None:
     """The port stays open in this process, so requests wait while a child is replaced."""
-    for _ in range(settings.web_processes):
-        children.start("web", lambda: serve_http(settings, listener))
+
+    def serve(core: int | None) -> None:
+        if core is not None:
+            affinity.keep_to(core)
+        serve_http(settings, listener)
+
+    # At random, so that the sites of one machine seldom choose the same.
+    cores, count = affinity.allowed_cores(), settings.web_processes
+    for core in random.sample(cores, count) if count <= len(cores) else [None] * count:
+        children.start("web", partial(serve, core))
 
 
 def supervise_web(settings: Settings, listener: socket.socket) -> None:

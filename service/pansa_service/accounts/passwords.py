@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
+from pansa_service.affinity import on_any_core
 from pansa_service.errors import Invalid
 
 MIN_LENGTH = 8
@@ -46,12 +47,12 @@ def hash_password(password: str) -> str:
             least=MIN_LENGTH,
             most=MAX_LENGTH,
         )
-    with _at_once:
+    with _at_once, on_any_core():
         return _hasher.hash(_normal(password))
 
 
 def matches(password_hash: str | None, password: str) -> bool:
-    with _at_once:
+    with _at_once, on_any_core():
         if password_hash is None or _hasher.check_needs_rehash(password_hash):
             _hasher.hash(_normal(password))  # so that the time taken does not tell who exists
         if password_hash is None:
