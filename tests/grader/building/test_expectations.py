@@ -5,6 +5,7 @@ import pytest
 from pansa_grader.building.expectations import first_miss, in_words
 from pansa_grader.scoring import judgement_of
 from pansa_problems.package import Aggregation, Program, Requirement, Solution
+from pansa_problems.results import TestResult
 from pansa_problems.verdicts import Verdict
 from tests.support.grading import group, results_of, set_without_data
 
@@ -81,3 +82,12 @@ def test_a_miss_says_what_happened_and_where(solution, letters, test, message):
 )
 def test_expectations_in_words(solution, words):
     assert str(in_words(solution)) == words
+
+
+@pytest.mark.parametrize(("points", "is_met"), [(0, True), (60, True), (100, False)])
+def test_points_that_a_checker_withholds_are_the_failure_of_a_partial_solution(points, is_met):
+    test_set = set_without_data(group("secret", 100, Aggregation.SUM, 100), {"secret": 1})
+    results = [*results_of("+"), TestResult(Verdict.AC, 1, 1, points=Decimal(points))]
+    partial = expecting("AC WA TLE RE", "WA TLE RE")
+    miss = first_miss(partial, test_set, judgement_of(test_set, results), results)
+    assert (miss is None) is is_met

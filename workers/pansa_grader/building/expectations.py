@@ -80,7 +80,9 @@ def first_miss(
     if miss := forbidden(solution, test_set, results):
         return miss
     for requirement in solution.requirements:
-        if lacks_required(requirement, test_set, results):
+        # Outputs that are all accepted still give WA, if the checker withholds some points.
+        is_met_by_whole = requirement.tests is None and judgement.verdict in requirement.required
+        if lacks_required(requirement, test_set, results) and not is_met_by_whole:
             required = _or(requirement.required)
             if glob := requirement.tests:
                 return Miss(
