@@ -1,5 +1,6 @@
 """Serving the application with waitress."""
 
+import ctypes
 import gc
 import logging
 import os
@@ -30,6 +31,7 @@ from pansa_service.web import identity
 MAX_CONNECTIONS = 2000
 IDLE_TIMEOUT_S = 30
 _WORKING_THREADS = 12
+_M_ARENA_MAX = -8
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +50,7 @@ def listen(host: str, port: int) -> socket.socket:
 def serve_http(settings: Settings, listener: socket.socket) -> None:
     """Until SIGTERM or Ctrl-C; requests in hand are answered first."""
     proxies = trusted_networks(settings)
+    _share_one_heap()
     # All are kept, or each request would pay for a new one just when the load is highest.
     kept, announce = database.MAX_CONNECTIONS, Announcer(settings).announce
     with closing(Service(settings, announce=announce, kept_connections=kept)) as service:
@@ -79,6 +82,15 @@ def serve_http(settings: Settings, listener: socket.socket) -> None:
         log.info("web server starts", extra={"port": listener.getsockname()[1], "pid": os.getpid()})
         gc.freeze()  # or the collector would take a quarter of a large page's time
         server.run()
+
+
+def _share_one_heap() -> None:
+    """glibc would give the threads many heaps, and each would keep the most that it ever held.
+
+    On SQLite, the process then grows by over 1 MiB for each thousand submissions.
+    """
+    with suppress(AttributeError):  # another C library
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _may_upload(app: Flask, headers: Mapping[str, str]) -> bool:
